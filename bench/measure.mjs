@@ -1,0 +1,42 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const GFXKIT = [process.execPath, fileURLToPath(new URL('../dist/cli/gfxkit.cjs', import.meta.url))];
+
+// Extra certificates add about 45 ms to the start of any Node process.
+const { NODE_EXTRA_CA_CERTS, ...env } = process.env;
+export const benchEnv = env;
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** A folder for generated inputs, removed at exit. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'gfxkit-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The median wall time in ms of each named command line. They take turns, so that drift hits all alike. */
+export function timeCommands(commands, runs) {
+  const times = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
+  for (let run = 0; run < runs; run++) {
+    for (const [name, [program, ...args]] of Object.entries(commands)) {
+      const start = performance.now();
+      const { status, stderr } = spawnSync(program, args, { env, maxBuffer: 1 << 30 });
+      times[name].push(performance.now() - start);
+      if (status !== 0) throw new Error(`${name} exited with ${status}: ${stderr}`);
+    }
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
+}
+
+/** Prints one figure and, given a target such as `{ atLeast: 3 }` or `{ atMost: 2 }`, whether it holds. */
+export function report(name, value, unit, { atLeast, atMost } = {}) {
+  const target = atLeast === undefined ? atMost && `at most ${atMost}` : `at least ${atLeast}`;
+  const holds = value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity);
+  const verdict = target ? `  ${holds ? 'met' : 'MISSED'} (${target})` : '';
+  console.log(`${name.padEnd(58)} ${value.toFixed(value < 10 ? 2 : 1).padStart(8)} ${unit}${verdict}`);
+}

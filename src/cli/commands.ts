@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+
+export interface CommandEntry {
+  summary: string;
+  /** The command's file, which adds its options and action. Only the one that runs is loaded. */
+  load(): Promise<{ define(command: Command): void }>;
+  hidden?: boolean;
+}
+
+/** Every command, under its heading in the help. */
+export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
+  'See the GPUs:': {},
+
+  'Explain hardware counters:': {},
+
+  'Explain timelines:': {},
+
+  'Set up:': {
+    completion: { summary: 'print a script for shell completion', load: () => import('./completion.js') },
+  },
+};

@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { VERSION } from '../core/version.js';
+import { COMMANDS } from './commands.js';
+
+/** The command tree. Every command is listed, and those that `wanted` picks are loaded. */
+export async function createProgram(wanted: (name: string) => boolean): Promise<Command> {
+  const program = new Command('gfxkit')
+    .description('Watch, control and profile AMD GPUs, with no ROCm install.')
+    .version(VERSION)
+    .exitOverride();
+  for (const [heading, entries] of Object.entries(COMMANDS)) {
+    for (const [name, { summary, load, hidden = false }] of Object.entries(entries)) {
+      const command = program.command(name, { hidden }).summary(summary).helpGroup(heading);
+      if (wanted(name)) (await load()).define(command);
+    }
+  }
+  return program;
+}

@@ -1,0 +1,3 @@
+declare const GFXKIT_VERSION: string;
+
+export const VERSION: string = GFXKIT_VERSION;

@@ -1,0 +1,1 @@
+export { GfxkitError, InputError, MachineError } from './core/errors.js';

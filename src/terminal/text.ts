@@ -1,0 +1,49 @@
+import stringWidth from 'fast-string-width';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour sequences start with ESC
+const COLOUR = /(\x1b\[[\d;]*m)/g;
+// ASCII, Latin letters, arrows, box drawing, blocks and braille: one cell each, and nearly all that we print.
+const NARROW = /^[ -~\u00a0-\u02ff\u2026\u2190-\u2193\u2500-\u259f\u2800-\u28ff]*$/;
+
+/** The terminal cells that a text takes. */
+export function width(text: string): number {
+  const plain = text.replace(COLOUR, '');
+  return NARROW.test(plain) ? plain.length : stringWidth(plain);
+}
+
+/** Cuts a text to `cells`, ending in an ellipsis. Colour sequences all stay, so none is left open. */
+export function truncate(text: string, cells: number): string {
+  if (width(text) <= cells) return text;
+  let room = cells - 1;
+  const cut = (part: string): string => {
+    let kept = '';
+    for (const character of part) {
+      if (room < 0) break;
+      room -= width(character);
+      kept += room < 0 ? '…' : character;
+    }
+    return kept;
+  };
+  return text
+    .split(COLOUR)
+    .map((part, index) => (index % 2 ? part : cut(part)))
+    .join('');
+}
+
+/** Pads or cuts a text to exactly `cells`. */
+export function fitText(text: string, cells: number, align: 'left' | 'right' = 'left'): string {
+  const cut = truncate(text, cells);
+  const padding = ' '.repeat(Math.max(0, cells - width(cut)));
+  return align === 'left' ? cut + padding : padding + cut;
+}
+
+/** Breaks a text at spaces into lines of at most `cells`, where its words allow. */
+export function wrap(text: string, cells: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const last = lines.at(-1);
+    if (last !== undefined && width(last) + 1 + width(word) <= cells) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
