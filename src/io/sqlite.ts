@@ -1,0 +1,93 @@
+import { appendFileSync, copyFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { errorCause, InputError, MachineError } from '../core/errors.js';
+import { type ByteStreamOptions, isGzipped, readChunks } from './byte-stream.js';
+import { temporaryFolder } from './temporary.js';
+
+export type SqlValue = string | number | bigint | null | Uint8Array;
+
+export interface QueryOptions {
+  parameters?: readonly SqlValue[];
+  /** Every integer as a bigint. Otherwise those over 2^53 are rounded, so subtract an origin in the SQL. */
+  bigints?: boolean;
+}
+
+/** Every failure is an InputError that names the database. */
+export interface Database {
+  /** Each row as an array, in the order of the SELECT. */
+  rows<Row extends unknown[] = SqlValue[]>(sql: string, options?: QueryOptions): Generator<Row>;
+  /** The names of a SELECT's columns. */
+  columnsOf(sql: string): string[];
+  /** The names of the tables and views. */
+  tables(): Set<string>;
+  run(sql: string, parameters?: readonly SqlValue[]): void;
+  /** Several statements, with no parameters. */
+  script(sql: string): void;
+  close(): void;
+}
+
+export const isSqlite = (head: Buffer): boolean => head.toString('latin1', 0, 16) === 'SQLite format 3\0';
+
+export const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+async function connect(location: string, label: string, cleanUp?: () => void): Promise<Database> {
+  const { default: Libsql } = await import('libsql').catch((error: unknown) => {
+    throw new MachineError(`cannot load SQLite on this platform: ${errorCause(error)}`);
+  });
+  const failure = (error: unknown) => new InputError(`${label}: ${errorCause(error)}`);
+  const guarded = <T>(action: () => T): T => {
+    try {
+      return action();
+    } catch (error) {
+      throw failure(error);
+    }
+  };
+  const connection = guarded(() => new Libsql(location));
+  const database: Database = {
+    *rows<Row>(sql: string, { parameters = [], bigints = false }: QueryOptions = {}) {
+      try {
+        yield* connection.prepare(sql).raw().safeIntegers(bigints).iterate(parameters) as Iterable<Row>;
+      } catch (error) {
+        throw failure(error);
+      }
+    },
+    columnsOf: (sql) => guarded(() => connection.prepare(sql).columns()).map(({ name }) => name),
+    tables() {
+      const names = database.rows<[string]>("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')");
+      return new Set([...names].flat());
+    },
+    run: (sql, parameters = []) => void guarded(() => connection.prepare(sql).run(parameters)),
+    script: (sql) => void guarded(() => connection.exec(sql)),
+    close() {
+      connection.close();
+      cleanUp?.();
+    },
+  };
+  return database;
+}
+
+/**
+ * Opens a user's database, gzipped or not, and never changes it or leaves a file beside it.
+ * Run only our own SQL on it: a read-only connection still lets ATTACH and VACUUM INTO write.
+ */
+export async function openDatabase(path: string, options: ByteStreamOptions = {}): Promise<Database> {
+  const gzipped = await isGzipped(path);
+  const logs = ['-wal', '-journal'].filter((suffix) => statSync(path + suffix, { throwIfNoEntry: false })?.size);
+  if (!gzipped && logs.length === 0) return connect(`${pathToFileURL(resolve(path))}?mode=ro&immutable=1`, path);
+
+  // A writer that was killed leaves a log, and replaying it writes. So that happens on a copy.
+  const folder = temporaryFolder();
+  const copy = join(folder.path, 'copy.db');
+  writeFileSync(copy, '');
+  for await (const chunk of readChunks(path, options)) appendFileSync(copy, chunk);
+  if (!gzipped) for (const suffix of logs) copyFileSync(path + suffix, copy + suffix);
+  return connect(copy, path, folder.remove);
+}
+
+/** A new database to fill at once, with no journal. Without a path it is a scratch one that spills to disk. */
+export async function createDatabase(path?: string, label = path ?? 'SQL'): Promise<Database> {
+  const database = await connect(path === undefined ? '' : resolve(path), label);
+  database.script('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;');
+  return database;
+}
