@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { sleepSync } from '../core/clock.js';
 import { errorCause, errorCode, MachineError } from '../core/errors.js';
 import { printable } from '../core/printable.js';
 
@@ -11,7 +12,7 @@ function writeAll(descriptor: number, text: string): void {
       // The reader has what it wanted, as `head` does.
       if (errorCode(error) === 'EPIPE') process.exit();
       if (errorCode(error) !== 'EAGAIN') throw new MachineError(`cannot write the output: ${errorCause(error)}`);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      sleepSync(1);
     }
   }
 }

@@ -1,0 +1,134 @@
+import fs from 'node:fs';
+import { monotonicMs, sleepSync } from '../core/clock.js';
+import { errorCode } from '../core/errors.js';
+import { isMissing, mapReading, type Reading } from '../core/reading.js';
+import { type FileFacts, failure, type Host, type Ioctl, MAX_FILE_BYTES, type OpenFile } from './host.js';
+
+const { O_RDONLY, O_WRONLY, O_TRUNC, O_NONBLOCK = 0, R_OK, W_OK } = fs.constants;
+const REPLACEMENT_CHECK_MS = 1000;
+// Sysfs gives at most a page for an attribute, and all of it in one read.
+const PAGE_BYTES = 4096;
+
+let scratch = Buffer.allocUnsafeSlow(16 * PAGE_BYTES);
+
+/** Reads to the end, into the shared buffer. With `whole`, a read of well under a page is known to be the end. */
+function readToEnd(path: string, descriptor: number, whole: boolean): Reading<Buffer> {
+  for (let length = 0; ; ) {
+    if (length === scratch.length) {
+      if (length >= MAX_FILE_BYTES) return failure(path, 'EFBIG');
+      scratch = Buffer.concat([scratch], length * 4);
+    }
+    const count = fs.readSync(descriptor, scratch, length, scratch.length - length, length);
+    length += count;
+    if (count === 0 || (whole && length < PAGE_BYTES - 64)) return scratch.subarray(0, length);
+  }
+}
+
+/** What the live machine and a folder share: real files, and the real clock. */
+export abstract class DiskHost implements Host {
+  abstract readonly kind: Host['kind'];
+  readonly simulated = false;
+  readonly env = process.env;
+  readonly now = monotonicMs;
+  readonly wallTime = Date.now;
+  readonly sleep = sleepSync;
+
+  /** Where a path is on this machine's disk. It may throw a system error. */
+  protected abstract locate(path: string, followLast: boolean): string;
+  abstract realPath(path: string): Reading<string>;
+  abstract ioctl(path: string, call: Ioctl): Reading<Buffer>;
+  abstract signal(pid: number, signal: NodeJS.Signals): Reading<true>;
+
+  protected attempt<T>(path: string, action: () => Reading<T>): Reading<T> {
+    try {
+      return action();
+    } catch (error) {
+      return failure(path, errorCode(error));
+    }
+  }
+
+  protected withOpen<T>(path: string, flags: number, use: (descriptor: number) => Reading<T>): Reading<T> {
+    return this.attempt(path, () => {
+      const descriptor = fs.openSync(this.locate(path, true), flags | O_NONBLOCK);
+      try {
+        return use(descriptor);
+      } finally {
+        fs.closeSync(descriptor);
+      }
+    });
+  }
+
+  read(path: string): Reading<Buffer> {
+    const bytes = this.withOpen(path, O_RDONLY, (descriptor) => readToEnd(path, descriptor, path.startsWith('/sys/')));
+    return mapReading(bytes, (shared) => Buffer.from(shared));
+  }
+
+  open(path: string): OpenFile {
+    let descriptor: number | undefined;
+    let checkedAt = this.now();
+    const close = (): void => {
+      if (descriptor !== undefined) fs.closeSync(descriptor);
+      descriptor = undefined;
+    };
+    const readAgain = (): Reading<Buffer> => {
+      // A deleted or replaced file would answer through the old descriptor for ever.
+      if (descriptor !== undefined && this.now() - checkedAt > REPLACEMENT_CHECK_MS) {
+        checkedAt = this.now();
+        if (fs.fstatSync(descriptor).nlink === 0) close();
+      }
+      descriptor ??= fs.openSync(this.locate(path, true), O_RDONLY | O_NONBLOCK);
+      return readToEnd(path, descriptor, true);
+    };
+    const read = (): Reading<Buffer> => {
+      const bytes = this.attempt(path, readAgain);
+      if (isMissing(bytes)) close();
+      return bytes;
+    };
+    return { read, close };
+  }
+
+  list(path: string): Reading<string[]> {
+    return this.attempt(path, () => fs.readdirSync(this.locate(path, true)));
+  }
+
+  readLink(path: string): Reading<string> {
+    return this.attempt(path, () => fs.readlinkSync(this.locate(path, false)));
+  }
+
+  stat(path: string): Reading<FileFacts> {
+    return this.attempt<FileFacts>(path, () => {
+      const facts = fs.statSync(this.locate(path, true), { throwIfNoEntry: false });
+      if (!facts) return failure(path, 'ENOENT');
+      const kind = facts.isDirectory() ? 'folder' : facts.isFile() ? 'file' : 'device';
+      return { kind, mode: facts.mode & 0o7777, uid: facts.uid, gid: facts.gid, size: facts.size };
+    });
+  }
+
+  mayUse(path: string): Reading<true> {
+    return this.attempt<true>(path, () => {
+      fs.accessSync(this.locate(path, true), R_OK | W_OK);
+      return true;
+    });
+  }
+
+  probe(path: string): Promise<void> {
+    return new Promise((resolve) => {
+      const located = this.attempt(path, () => this.locate(path, true));
+      if (isMissing(located)) return resolve();
+      fs.open(located, O_RDONLY, (error, descriptor) => {
+        if (error) return resolve();
+        fs.read(descriptor, Buffer.allocUnsafe(1), 0, 1, null, () => {
+          fs.closeSync(descriptor);
+          resolve();
+        });
+      });
+    });
+  }
+
+  write(path: string, text: string): Reading<true> {
+    return this.withOpen<true>(path, O_WRONLY | O_TRUNC, (descriptor) => {
+      fs.writeSync(descriptor, text);
+      return true;
+    });
+  }
+}

@@ -1,0 +1,127 @@
+import { isMissing, mapReading, type Reading } from '../core/reading.js';
+import { type FileFacts, failure, type Host, type Ioctl, type OpenFile } from './host.js';
+import { resolvePath, splitPath } from './resolve-path.js';
+
+/** A failed call's errno name. */
+export interface Refusal {
+  error: string;
+}
+
+export type Content = string | Buffer | Refusal;
+
+/** One path in a tree: a link, a folder, a file or a device. */
+export interface TreeNode {
+  link?: string;
+  children?: Set<string>;
+  /** A function gives content that moves. */
+  content?: Content | (() => Content);
+  write?(text: string): Refusal | undefined;
+  ioctl?(call: Ioctl): Buffer | Refusal;
+  facts?: Partial<FileFacts>;
+  /** Why a folder cannot be listed, or a device cannot be used. */
+  denied?: string;
+}
+
+/** Files in memory, by their real paths. */
+export class Tree {
+  readonly nodes = new Map<string, TreeNode>([['/', { children: new Set() }]]);
+
+  /** Adds a node, or adds to it, with the folders above it. */
+  put(path: string, node: TreeNode): TreeNode {
+    const existing = this.nodes.get(path);
+    if (existing) return Object.assign(existing, node);
+    const [folder, name] = splitPath(path);
+    const parent = this.put(folder || '/', {});
+    parent.children ??= new Set();
+    parent.children.add(name);
+    this.nodes.set(path, node);
+    return node;
+  }
+
+  /** Adds files under a folder. A number or a string becomes a line of text. */
+  putFiles(folder: string, files: Record<string, number | string | (() => number | Content) | undefined>): void {
+    const asLine = (value: number | Content): Content => (typeof value === 'object' ? value : `${value}\n`);
+    for (const [name, value] of Object.entries(files)) {
+      if (value === undefined) continue;
+      this.put(`${folder}/${name}`, { content: typeof value === 'function' ? () => asLine(value()) : asLine(value) });
+    }
+  }
+}
+
+/** What a snapshot and the simulator share: a machine whose files are a tree in memory. */
+export abstract class TreeHost implements Host {
+  abstract readonly kind: Host['kind'];
+  abstract readonly simulated: boolean;
+  abstract readonly env: Host['env'];
+  protected abstract tree(): Tree;
+  abstract probe(path: string): Promise<void>;
+  abstract signal(pid: number, signal: NodeJS.Signals): Reading<true>;
+  abstract now(): number;
+  abstract wallTime(): number;
+  abstract sleep(ms: number): void;
+
+  realPath(path: string): Reading<string> {
+    const { nodes } = this.tree();
+    const node = nodes.get(path);
+    if (node && node.link === undefined) return path;
+    const real = resolvePath(path, (step) => nodes.get(step)?.link);
+    if (real === undefined) return failure(path, 'ELOOP');
+    return nodes.has(real) ? real : failure(path, 'ENOENT');
+  }
+
+  private use<T>(path: string, action: (node: TreeNode) => T | Refusal): Reading<T> {
+    return mapReading(this.realPath(path), (real) => {
+      const result = action(this.tree().nodes.get(real) ?? {});
+      return result instanceof Object && 'error' in result ? failure(path, result.error) : result;
+    });
+  }
+
+  read(path: string): Reading<Buffer> {
+    return this.use<Buffer>(path, ({ content, children }) => {
+      const value = typeof content === 'function' ? content() : content;
+      return typeof value === 'string' ? Buffer.from(value) : (value ?? { error: children ? 'EISDIR' : 'ENOENT' });
+    });
+  }
+
+  open(path: string): OpenFile {
+    return { read: () => this.read(path), close() {} };
+  }
+
+  list(path: string): Reading<string[]> {
+    return this.use<string[]>(path, ({ children, denied }) =>
+      children && !denied ? [...children].sort() : { error: denied ?? 'ENOTDIR' },
+    );
+  }
+
+  readLink(path: string): Reading<string> {
+    const [folder, name] = splitPath(path);
+    const real = this.realPath(folder || '/');
+    const node = isMissing(real) ? undefined : this.tree().nodes.get(`${real === '/' ? '' : real}/${name}`);
+    return node?.link ?? failure(path, node ? 'EINVAL' : 'ENOENT');
+  }
+
+  stat(path: string): Reading<FileFacts> {
+    return this.use<FileFacts>(path, ({ children, write, facts }) => ({
+      kind: children ? 'folder' : 'file',
+      mode: children ? 0o755 : write ? 0o644 : 0o444,
+      uid: 0,
+      gid: 0,
+      size: 4096,
+      ...facts,
+    }));
+  }
+
+  mayUse(path: string): Reading<true> {
+    return this.use<true>(path, ({ denied }) => (denied ? { error: denied } : true));
+  }
+
+  write(path: string, text: string): Reading<true> {
+    return this.use<true>(path, ({ write }) => (write ? (write(text) ?? true) : { error: 'EACCES' }));
+  }
+
+  ioctl(path: string, call: Ioctl): Reading<Buffer> {
+    return this.use<Buffer>(path, ({ ioctl, denied }) =>
+      ioctl && !denied ? ioctl(call) : { error: denied ?? 'ENOTTY' },
+    );
+  }
+}
