@@ -16,6 +16,7 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
   'Explain timelines:': {},
 
   'Set up:': {
+    inspect: { summary: 'show which GPUs a library, wheel or folder has code for', load: () => import('./inspect.js') },
     completion: { summary: 'print a script for shell completion', load: () => import('./completion.js') },
   },
 };

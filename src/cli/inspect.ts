@@ -1,0 +1,100 @@
+import { type Command, Option } from 'commander';
+import { type Inspection, inspect } from '../binary/inspect.js';
+import type { Kernel } from '../binary/kernels.js';
+import { matchTargets } from '../binary/target-id.js';
+import { csvLine, toCsv } from '../io/csv-writer.js';
+import {
+  type GpuAnswer,
+  inspectionLines,
+  KERNEL_HEADER,
+  kernelLine,
+  targetTable,
+} from '../terminal/doctor/inspection.js';
+import { print, printLines, warn } from '../terminal/print.js';
+import { progressBar } from '../terminal/progress.js';
+import { addExamples, addFormatOptions, type Format, type FormatOptions, formatOf, printJson } from './output.js';
+
+interface Options extends FormatOptions {
+  gpu?: string[];
+  targets?: boolean;
+  kernels?: boolean;
+  kernel?: string;
+}
+
+const FLUSH_CHARACTERS = 1 << 16;
+
+/** Prints kernels as they are read, since a library can hold a million. `end` takes the rest of the JSON report. */
+function kernelPrinter(format: Format) {
+  let [pending, count] = ['', 0];
+  const render = {
+    text: (kernel: Kernel) => `${count ? '' : `${KERNEL_HEADER}\n`}${kernelLine(kernel)}\n`,
+    csv: (kernel: Kernel, file: string) =>
+      (count ? '' : csvLine([...Object.keys(kernel), 'file'])) + csvLine([...Object.values(kernel), file]),
+    json: (kernel: Kernel, file: string) =>
+      `${count ? ',' : '{\n  "schema": 1,\n  "kernels": ['}\n    ${JSON.stringify(Object.assign(kernel, { file }))}`,
+  }[format];
+  return {
+    add(kernel: Kernel, file: string): void {
+      pending += render(kernel, file);
+      count++;
+      if (pending.length < FLUSH_CHARACTERS) return;
+      print(pending);
+      pending = '';
+    },
+    end(report: object): void {
+      print(pending);
+      if (format !== 'json') {
+        if (count === 0) warn('no kernel to list');
+      } else if (count === 0) printJson({ kernels: [], ...report });
+      else print(`\n  ],${JSON.stringify(report, null, 2).slice(1)}\n`);
+    },
+  };
+}
+
+function answerFor(gpu: string, { targets, files }: Inspection): GpuAnswer {
+  // A file named after its target, as rocBLAS has hundreds of, is not meant for any other.
+  const general = files.filter(({ path }) => files.length > 1 && !/gfx\d/.test(path));
+  const without = general.filter((file) => matchTargets(gpu, file.targets).coverage === 'none');
+  return { ...matchTargets(gpu, targets), files_without: without.map(({ path }) => path) };
+}
+
+async function run(path: string, options: Options): Promise<void> {
+  const format = formatOf(options);
+  const gpus = options.gpu ?? [];
+  const printer = options.kernels || options.kernel !== undefined ? kernelPrinter(format) : undefined;
+  const wanted = options.kernel?.toLowerCase();
+  const progress = printer ? undefined : progressBar('Reading');
+  const inspection = await inspect(path, {
+    targetsOnly: options.targets,
+    onKernel:
+      printer &&
+      ((kernel, file) => (!wanted || kernel.name.toLowerCase().includes(wanted)) && printer.add(kernel, file)),
+    kernelsOf: (target) => !options.gpu || gpus.some((gpu) => matchTargets(gpu, [target]).coverage !== 'none'),
+    onProgress: progress?.update,
+  }).finally(progress?.clear);
+  const answers = gpus.map((gpu) => answerFor(gpu, inspection));
+  const report = { ...inspection, gpus: answers };
+  if (printer) printer.end(report);
+  else if (format === 'json') printJson(report);
+  else if (format === 'csv') print(toCsv(targetTable(inspection)));
+  else printLines(inspectionLines(path, inspection, answers));
+  for (const warning of inspection.warnings) warn(warning);
+  if (options.gpu && answers.some(({ coverage }) => coverage === 'none')) process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  command
+    .description('Show which GPUs a library, program, code object, wheel or whole folder has code for.')
+    .argument('<path>', 'a file, or a folder such as a Python environment')
+    .option('-g, --gpu <name...>', 'answer for these GPUs; exit 1 if one has no code')
+    .addOption(
+      new Option('--targets', 'list only the targets, without unpacking any code').conflicts(['kernels', 'kernel']),
+    )
+    .option('--kernels', "list each kernel's registers, LDS, scratch, spills and occupancy")
+    .option('-k, --kernel <text>', 'the same, for the kernels whose symbol contains this')
+    .action(run);
+  addExamples(addFormatOptions(command), {
+    'inspect .venv --gpu 7900xtx': 'does this environment have code for my card?',
+    'inspect librocsparse.so --gpu gfx90a --kernel csrmv': 'what limits these kernels?',
+  });
+}
