@@ -15,6 +15,11 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
 
   'Explain timelines:': {},
 
+  'Measure, test and port:': {
+    hipify: { summary: 'translate CUDA source to HIP', load: () => import('./hipify.js') },
+    'hipify-perl': { summary: 'stand in for hipify-perl', load: () => import('./hipify-perl.js'), hidden: true },
+  },
+
   'Set up:': {
     inspect: { summary: 'show which GPUs a library, wheel or folder has code for', load: () => import('./inspect.js') },
     completion: { summary: 'print a script for shell completion', load: () => import('./completion.js') },

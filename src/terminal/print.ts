@@ -3,8 +3,8 @@ import { sleepSync } from '../core/clock.js';
 import { errorCause, errorCode, MachineError } from '../core/errors.js';
 import { printable } from '../core/printable.js';
 
-function writeAll(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
+function writeAll(descriptor: number, text: string | Uint8Array): void {
+  const bytes = typeof text === 'string' ? Buffer.from(text) : text;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -18,7 +18,7 @@ function writeAll(descriptor: number, text: string): void {
 }
 
 /** Writes a result to standard output. It is synchronous, so nothing is lost at exit or piles up in memory. */
-export const print = (text: string): void => writeAll(1, text);
+export const print = (text: string | Uint8Array): void => writeAll(1, text);
 
 export const printLines = (lines: readonly string[]): void => print(lines.map((line) => `${line}\n`).join(''));
 

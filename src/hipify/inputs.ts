@@ -1,0 +1,102 @@
+import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join, normalize, resolve } from 'node:path';
+import { sleepSync } from '../core/clock.js';
+import { errorCause, errorCode, InputError } from '../core/errors.js';
+import { formatBytes } from '../core/units.js';
+
+export const STDIN = '-';
+const MAX_SOURCE_BYTES = 64 << 20;
+const SOURCE = /\.(?:cu|cuh|hip|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp|tcc|hdl)$/i;
+const NEVER_WALKED = new Set(['.git', '.hg', '.svn']);
+
+export interface Input {
+  path: string;
+  /** Its place in a copy of the inputs. */
+  relative: string;
+  /** What a folder holds besides sources is only ever copied, and its links are not followed. */
+  type: 'source' | 'other' | 'link';
+  /** Whether the user named this very file. */
+  named: boolean;
+}
+
+function attempt<Result>(path: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw new InputError(`cannot read ${path}: ${errorCause(error)}`);
+  }
+}
+
+function typeOf(entry: Dirent): Input['type'] | undefined {
+  if (entry.isSymbolicLink()) return 'link';
+  if (entry.isFile()) return SOURCE.test(entry.name) ? 'source' : 'other';
+  return undefined;
+}
+
+function* walk(folder: string, relative: string, excluded: Set<string>): Generator<Input> {
+  const entries = attempt(folder, () => readdirSync(folder, { withFileTypes: true }));
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const [path, type] = [join(folder, entry.name), typeOf(entry)];
+    if (NEVER_WALKED.has(entry.name) || (excluded.size > 0 && excluded.has(resolve(path)))) continue;
+    if (entry.isDirectory()) yield* walk(path, join(relative, entry.name), excluded);
+    else if (type) yield { path, relative: join(relative, entry.name), type, named: false };
+  }
+}
+
+/** One input goes to the top of a copy. Several keep their paths, so that includes between them still resolve. */
+function placeOf(path: string, isFolder: boolean, alone: boolean): string {
+  if (alone) return isFolder ? '' : basename(path);
+  return isAbsolute(path) || normalize(path).startsWith('..') ? basename(resolve(path)) : normalize(path);
+}
+
+/** The named files, whatever their endings, and all that the named folders hold: each once, in a fixed order. */
+export function listInputs(paths: readonly string[], exclude: readonly string[], copyFolder?: string): Input[] {
+  const isExcluded = (path: string) => exclude.some((other) => `${resolve(path)}/`.startsWith(`${resolve(other)}/`));
+  // A copy inside the tree is no part of the next one.
+  const excluded = new Set([...exclude, copyFolder ?? []].flat().map((path) => resolve(path)));
+  const inputs = new Map<string, Input>();
+  for (const path of paths.filter((path) => !isExcluded(path))) {
+    const stats = path === STDIN ? undefined : attempt(path, () => statSync(path));
+    const isFolder = stats?.isDirectory() ?? false;
+    const real = isFolder || stats?.isFile() ? realpathSync(path) : path;
+    const relative = placeOf(path, isFolder, paths.length === 1);
+    if (!isFolder) inputs.set(real, { path, relative, type: 'source', named: true });
+    else {
+      for (const input of walk(path, '', excluded)) {
+        const key = join(real, input.relative);
+        if (!inputs.has(key)) inputs.set(key, { ...input, relative: join(relative, input.relative) });
+      }
+    }
+  }
+  return [...inputs.values()];
+}
+
+function readAll(descriptor: number): Buffer {
+  const chunks: Buffer[] = [];
+  const { size } = fstatSync(descriptor);
+  for (let total = 0; Math.max(size, total) <= MAX_SOURCE_BYTES; ) {
+    const chunk = Buffer.allocUnsafe(total < size ? size - total : size > 0 ? 1024 : 1 << 16);
+    try {
+      const count = readSync(descriptor, chunk);
+      if (count === 0) return Buffer.concat(chunks);
+      chunks.push(chunk.subarray(0, count));
+      total += count;
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      sleepSync(1);
+    }
+  }
+  throw new Error(`it is over the limit of ${formatBytes(MAX_SOURCE_BYTES)} for one source file`);
+}
+
+export function readSource(path: string): Buffer {
+  if (path === STDIN) return attempt('standard input', () => readAll(0));
+  return attempt(path, () => {
+    const descriptor = openSync(path, 'r');
+    try {
+      return readAll(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}

@@ -1,0 +1,155 @@
+/** cuBLAS and cuBLASLt. The notation and the source are in ../catalogue.ts. */
+export const BLAS = {
+  types: `
+    cublasLtMatmulPreference{Attributes_t,Opaque_t,_t}
+    cublasLtMatmul{Algo_t,Desc{Attributes_t,Opaque_t,_t},HeuristicResult_t,MatrixScale_t} cublasLtPointerMode_t
+    cublasLt{Epilogue_t,Handle_t,Matrix{Layout{Attribute_t,Opaque_t,_t},TransformDesc{Attributes_t,Opaque_t,_t}}}
+    cublas{AtomicsMode_t,ComputeType_t,DiagType_t,EmulationStrategy_t,FillMode_t,GemmAlgo_t,Handle_t,Math_t}
+    cublas{Operation_t,PointerMode_t,SideMode_t,Status_t} cudaDataType
+    cublasDataType_t=hipDataType cublasLtMatrixLayoutStruct=hipblasLtMatrixLayoutOpaque_t cublasStatus=hipblasStatus_t
+    cudaDataType_t=hipDataType`,
+  others: `
+    CUBLASLT_EPILOGUE{_BGRADA,_BGRADB,_BIAS,_DEFAULT,_DGELU{,_BGRAD},_GELU{,_AUX{,_BIAS},_BIAS},_RELU{,_BIAS}}
+    CUBLASLT_MATMUL_DESC{_AMAX_D_POINTER,_BIAS{_DATA_TYPE,_POINTER}}
+    CUBLASLT_MATMUL_DESC{_EPILOGUE{,_AUX{_BATCH_STRIDE,_DATA_TYPE,_LD,_POINTER,_SCALE_POINTER}},_POINTER_MODE,_TRANSA}
+    CUBLASLT_MATMUL_DESC{_TRANSB,{_A,_B}_SCALE{_MODE,_POINTER},{_C,_D}_SCALE_POINTER}
+    CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0
+    CUBLASLT_MATMUL_MATRIX_SCALE{_BLK128x128_32F,_END,_OUTER_VEC_32F,_SCALAR_32F,_VEC128_32F,_VEC16_UE4M3}
+    CUBLASLT_MATMUL_PREF{_MAX_WORKSPACE_BYTES,_SEARCH_MODE}
+    CUBLASLT_MATRIX_LAYOUT{_BATCH_COUNT,_COLS,_LD,_ORDER,_ROWS,_STRIDED_BATCH_OFFSET,_TYPE}
+    CUBLASLT_MATRIX_TRANSFORM_DESC{_POINTER_MODE,_SCALE_TYPE,_TRANSA,_TRANSB}
+    CUBLASLT{_ORDER{_COL,_ROW},_POINTER_MODE{_ALPHA_DEVICE_VECTOR_BETA_HOST,_DEVICE,_HOST}}
+    CUBLAS_ATOMICS{_ALLOWED,_NOT_ALLOWED}
+    CUBLAS_STATUS{_ALLOC_FAILED,_ARCH_MISMATCH,_EXECUTION_FAILED,_INTERNAL_ERROR,_INVALID_VALUE,_MAPPING_ERROR}
+    CUBLAS_STATUS{_NOT{_INITIALIZED,_SUPPORTED},_SUCCESS}
+    CUBLAS{_COMPUTE{_16F,_32F{,_FAST{_16BF,_16F,_TF32}},_32I,_64F,{_16F,_32F,_32I,_64F}_PEDANTIC},_DEFAULT_MATH}
+    CUBLAS{_DIAG{_NON_UNIT,_UNIT},_FILL_MODE{_FULL,_LOWER,_UPPER},_FP32_EMULATED_BF16X9_MATH,_GEMM_DEFAULT}
+    CUBLAS{_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION,_OP{_C,_N,_T},_PEDANTIC_MATH,_POINTER_MODE{_DEVICE,_HOST}}
+    CUBLAS{_SIDE{_LEFT,_RIGHT},_TENSOR_OP_MATH,_TF32_TENSOR_OP_MATH}
+    CUDA_C{_16BF,_16F,_16I,_16U,_32F,_32I,_32U,_4I,_4U,_64F,_64I,_64U,_8I,_8U}
+    CUDA_R{_16BF,_16F,_16I,_16U,_32F,_32I,_32U,_4F_E2M1,_4I,_4U,_64F,_64I,_64U,_6F{_E2M3,_E3M2}}
+    CUDA_R{_8F{_E4M3,_E5M2,_UE8M0},_8I,_8U}
+    cublasLtMatmul{,AlgoGetHeuristic,Desc{Create,Destroy},Preference{Create,Destroy}}
+    cublasLtMatmul{Desc,Preference}{Get,Set}Attribute
+    cublasLtMatrix{Layout{Create,Destroy,{Get,Set}Attribute},Transform{,Desc{Create,Destroy,{Get,Set}Attribute}}}
+    cublasLtOrder_t cublasLt{Create,Destroy} cublasS{casum{,_64,_v2{,_64}},cnrm2{,_64,_v2{,_64}},nrm2{,_64,_v2{,_64}}}
+    cublas{C,D,S,Z}{axpy{,_64,_v2{,_64}},copy{,_64,_v2{,_64}},dgmm{,_64},gbmv{,_64,_v2{,_64}},geam{,_64},gelsBatched}
+    cublas{C,D,S,Z}{gemm{,_64,_v2{,_64}},gemv{,_64,_v2{,_64}},geqrfBatched,getrfBatched,getriBatched,getrsBatched}
+    cublas{C,D,S,Z}{rotg{,_v2},rot{,_64,_v2{,_64}},swap{,_64,_v2{,_64}},symm{,_64,_v2{,_64}},symv{,_64,_v2{,_64}}}
+    cublas{C,D,S,Z}{syr2k{,_64,_v2{,_64}},syr2{,_64,_v2{,_64}},syrkx{,_64},syrk{,_64,_v2{,_64}},syr{,_64,_v2{,_64}}}
+    cublas{C,D,S,Z}{tbmv{,_64,_v2{,_64}},tbsv{,_64,_v2{,_64}},tpmv{,_64,_v2{,_64}},tpsv{,_64,_v2{,_64}}}
+    cublas{C,D,S,Z}{trmm{,_64,_v2{,_64}},trmv{,_64,_v2{,_64}},trsm{,_64,_v2{,_64}},trsv{,_64,_v2{,_64}}}
+    cublas{C,D,S,Z}{{gemm,gemv,trsm}Batched{,_64},{gemm,gemv}StridedBatched{,_64}}
+    cublas{C,Z}{dotc{,_64,_v2{,_64}},dotu{,_64,_v2{,_64}},gerc{,_64,_v2{,_64}},geru{,_64,_v2{,_64}}}
+    cublas{C,Z}{hbmv{,_64,_v2{,_64}},hemm{,_64,_v2{,_64}},hemv{,_64,_v2{,_64}},her2k{,_64,_v2{,_64}}}
+    cublas{C,Z}{her2{,_64,_v2{,_64}},herkx{,_64},herk{,_64,_v2{,_64}},her{,_64,_v2{,_64}},hpmv{,_64,_v2{,_64}}}
+    cublas{C,Z}{hpr2{,_64,_v2{,_64}},hpr{,_64,_v2{,_64}}}
+    cublas{Create{,_v2},Cscal{,_64,_v2{,_64}},Csrot{,_64,_v2{,_64}},Csscal{,_64,_v2{,_64}},Destroy{,_v2}}
+    cublas{D,S,Z}scal{,_64,_v2{,_64}}
+    cublas{D,S}{asum{,_64,_v2{,_64}},dot{,_64,_v2{,_64}},ger{,_64,_v2{,_64}},rotmg{,_v2},rotm{,_64,_v2{,_64}}}
+    cublas{D,S}{sbmv{,_64,_v2{,_64}},spmv{,_64,_v2{,_64}},spr2{,_64,_v2{,_64}},spr{,_64,_v2{,_64}}}
+    cublas{Dnrm2{,_64,_v2{,_64}},D{zasum{,_64,_v2{,_64}},znrm2{,_64,_v2{,_64}},{ot,otc}Ex{,_64}}}
+    cublas{Gemm{BatchedEx{,_64},StridedBatchedEx{,_64}},Hgemm{,Batched{,_64},StridedBatched{,_64},_64}}
+    cublas{Get,Set}{AtomicsMode,MathMode,Matrix{,Async},PointerMode{,_v2},Stream{,_v2},Vector{,Async}}
+    cublas{Icamax{,_64,_v2{,_64}},Icamin{,_64,_v2{,_64}},Idamax{,_64,_v2{,_64}},Idamin{,_64,_v2{,_64}}}
+    cublas{Isamax{,_64,_v2{,_64}},Isamin{,_64,_v2{,_64}},Izamax{,_64,_v2{,_64}},Izamin{,_64,_v2{,_64}}}
+    cublas{Z{drot{,_64,_v2{,_64}},dscal{,_64,_v2{,_64}}},{Axpy,Gemm,Nrm2,Rot,Scal}Ex{,_64}}
+    CUBLAS_GEMM_DFALT=HIPBLAS_GEMM_DEFAULT CUBLAS_OP_HERMITAN=HIPBLAS_OP_C
+    CUBLAS_STATUS_LICENSE_ERROR=HIPBLAS_STATUS_UNKNOWN CUDA_R_8F_UE4M3=HIP_R_8F_E4M3`,
+  unmatched: `
+    CUBLASLT_ALGO_CAP_UPLO_SUPPORT
+    CUBLASLT_ALGO_CAP{_ATOMIC_SYNC,_CTA_SWIZZLING_SUPPORT,_CUSTOM{_MEMORY_ORDER,_OPTION_MAX},_EPILOGUE_MASK}
+    CUBLASLT_ALGO_CAP{_FLOATING_POINT_EMULATION_SUPPORT,_LD_NEGATIVE,_MIN_ALIGNMENT{_A,_B,_C,_D}_BYTES}
+    CUBLASLT_ALGO_CAP{_NUMERICAL_IMPL_FLAGS,_OUT_OF_PLACE_RESULT_SUPPORT,_POINTER{_ARRAY_BATCH_SUPPORT,_MODE_MASK}}
+    CUBLASLT_ALGO_CAP{_REDUCTION_SCHEME_MASK,_SPLITK_SUPPORT,_STAGES_IDS,_STRIDED_BATCH_SUPPORT,_TILE_IDS}
+    CUBLASLT_ALGO_CONFIG{_CLUSTER_SHAPE_ID,_CTA_SWIZZLING,_CUSTOM_OPTION,_ID,_INNER_SHAPE_ID,_REDUCTION_SCHEME}
+    CUBLASLT_ALGO_CONFIG{_SPLITK_NUM,_STAGES_ID,_TILE_ID} CUBLASLT_CLUSTER_SHAPE_END
+    CUBLASLT_CLUSTER_SHAPE{_1x10x1,_1x11x1,_1x12x1,_1x13x1,_1x14x1,_1x15x1,_1x16x1,_1x1x1,_1x2x1,_1x3x1,_1x4x1,_1x5x1}
+    CUBLASLT_CLUSTER_SHAPE{_1x6x1,_1x7x1,_1x8x1,_1x9x1,_1{0x1x1,1x1x1,2x1x1,3x1x1,4x1x1,5x1x1,6x1x1},_2x1x1,_2x2x1}
+    CUBLASLT_CLUSTER_SHAPE{_2x3x1,_2x4x1,_2x5x1,_2x6x1,_2x7x1,_2x8x1,_3x1x1,_3x2x1,_3x3x1,_3x4x1,_3x5x1,_4x1x1,_4x2x1}
+    CUBLASLT_CLUSTER_SHAPE{_4x3x1,_4x4x1,_5x1x1,_5x2x1,_5x3x1,_6x1x1,_6x2x1,_7x1x1,_7x2x1,_8x1x1,_8x2x1,_9x1x1,_AUTO}
+    CUBLASLT_MATMUL_DESC_ALPHA_VECTOR_BATCH_STRIDE
+    CUBLASLT_MATMUL_DESC{_ATOMIC_SYNC{_NUM_CHUNKS_D{_COLS,_ROWS},{_IN,_OUT}_COUNTERS_POINTER},_BIAS_BATCH_STRIDE}
+    CUBLASLT_MATMUL_DESC{_COMPUTE_TYPE,_D_OUT_SCALE{_MODE,_POINTER},_EPILOGUE_AUX{_AMAX_POINTER,_SCALE_MODE}}
+    CUBLASLT_MATMUL_DESC{_FAST_ACCUM,_FILL_MODE,_SCALE_TYPE,_SM_COUNT_TARGET,_TRANSC,{_C,_D}_SCALE_MODE}
+    CUBLASLT_MATMUL_INNER_SHAPE{_END,_MMA16816,_MMA1684,_MMA1688,_MMA884,_UNDEFINED}
+    CUBLASLT_MATMUL_PREF{_IMPL_MASK,_MAX_WAVES_COUNT,_MIN_ALIGNMENT{_A,_B,_C,_D}_BYTES,_REDUCTION_SCHEME_MASK}
+    CUBLASLT_MATMUL_STAGES{_12{8x1,8x2,8x3,8x4,8x5,8x6,8xAUTO},_1{6x1,6x10,6x2,6x3,6x4,6x5,6x6,6xAUTO},_256xAUTO}
+    CUBLASLT_MATMUL_STAGES{_3{2x1,2x10,2x2,2x3,2x4,2x5,2x6,2xAUTO},_6{4x1,4x2,4x3,4x4,4x5,4x6,4xAUTO},_8x3,_8x4,_8x5}
+    CUBLASLT_MATMUL_STAGES{_8xAUTO,_END,_UNDEFINED}
+    CUBLASLT_MATMUL_TILE_12{0x64,8x104,8x112,8x120,8x136,8x144,8x152,8x16,8x160,8x168,8x176,8x184,8x200,8x208,8x216}
+    CUBLASLT_MATMUL_TILE_12{8x224,8x232,8x24,8x240,8x248,8x264,8x272,8x280,8x288,8x296,8x304,8x312,8x32,8x328,8x336}
+    CUBLASLT_MATMUL_TILE_12{8x344,8x352,8x360,8x368,8x376,8x392,8x40,8x400,8x408,8x416,8x424,8x432,8x440,8x456,8x464}
+    CUBLASLT_MATMUL_TILE_12{8x472,8x48,8x480,8x488,8x496,8x504,8x56,8x64,8x72,8x8,8x80,8x88,8x96}
+    CUBLASLT_MATMUL_TILE_19{2x104,2x112,2x120,2x136,2x144,2x152,2x16,2x160,2x168,2x176,2x184,2x200,2x208,2x216,2x224}
+    CUBLASLT_MATMUL_TILE_19{2x232,2x24,2x240,2x248,2x264,2x272,2x280,2x288,2x296,2x304,2x312,2x32,2x328,2x336,2x40}
+    CUBLASLT_MATMUL_TILE_19{2x48,2x56,2x64,2x72,2x8,2x80,2x88,2x96}
+    CUBLASLT_MATMUL_TILE_25{6x1024,6x104,6x112,6x120,6x136,6x144,6x152,6x16,6x160,6x168,6x176,6x184,6x200,6x208,6x216}
+    CUBLASLT_MATMUL_TILE_25{6x224,6x232,6x24,6x240,6x248,6x32,6x40,6x48,6x56,6x64,6x72,6x8,6x80,6x88,6x96}
+    CUBLASLT_MATMUL_TILE_32{0x104,0x112,0x120,0x136,0x144,0x152,0x16,0x160,0x168,0x176,0x184,0x200,0x24,0x32,0x40}
+    CUBLASLT_MATMUL_TILE_32{0x48,0x56,0x64,0x72,0x8,0x80,0x88,0x96,8x64}
+    CUBLASLT_MATMUL_TILE_38{4x104,4x112,4x120,4x136,4x144,4x152,4x16,4x160,4x168,4x24,4x32,4x40,4x48,4x56,4x64,4x72}
+    CUBLASLT_MATMUL_TILE_38{4x8,4x80,4x88,4x96} CUBLASLT_MATMUL_TILE_448x96
+    CUBLASLT_MATMUL_TILE_44{0x64,8x104,8x112,8x120,8x136,8x144,8x16,8x24,8x32,8x40,8x48,8x56,8x64,8x72,8x8,8x80,8x88}
+    CUBLASLT_MATMUL_TILE_51{2x1024,2x104,2x112,2x120,2x16,2x24,2x32,2x40,2x48,2x56,2x64,2x72,2x8,2x80,2x88,2x96}
+    CUBLASLT_MATMUL_TILE_6{4x104,4x112,4x120,4x136,4x144,4x152,4x16,4x160,4x168,4x176,4x184,4x200,4x208,4x216,4x224}
+    CUBLASLT_MATMUL_TILE_6{4x232,4x24,4x240,4x248,4x264,4x272,4x280,4x288,4x296,4x304,4x312,4x32,4x328,4x336,4x344}
+    CUBLASLT_MATMUL_TILE_6{4x352,4x360,4x368,4x376,4x392,4x40,4x400,4x408,4x416,4x424,4x432,4x440,4x456,4x464,4x472}
+    CUBLASLT_MATMUL_TILE_6{4x48,4x480,4x488,4x496,4x504,4x512,4x520,4x528,4x536,4x544,4x552,4x56,4x560,4x568,4x576}
+    CUBLASLT_MATMUL_TILE_6{4x584,4x592,4x600,4x608,4x616,4x624,4x632,4x64,4x640,4x648,4x656,4x664,4x672,4x680,4x688}
+    CUBLASLT_MATMUL_TILE_6{4x696,4x704,4x712,4x72,4x720,4x728,4x736,4x744,4x752,4x760,4x768,4x8,4x80,4x88,4x96}
+    CUBLASLT_MATMUL_TILE{_104x64,_112x64,_136x64,_144x64,_152x64,_16{0x64,8x64},_176x64,_184x64}
+    CUBLASLT_MATMUL_TILE{_1{6x16,6x32,6x576,6x64,6x640,6x704,6x768,6x8},_20{0x64,8x64},_216x64,_224x64,_232x64}
+    CUBLASLT_MATMUL_TILE{_24{0x64,8x64},_264x64,_272x64,_28{0x64,8x64},_296x64,_2{4x512,4x576,4x64,4x640,4x704,4x768}}
+    CUBLASLT_MATMUL_TILE{_3,_51,_7}2x512
+    CUBLASLT_MATMUL_TILE{_304x64,_312x64,_336x64,_344x64,_352x64,_36{0x64,8x64},_376x64,_392x64}
+    CUBLASLT_MATMUL_TILE{_3{2x16,2x32,2x448,2x576,2x64,2x640,2x704,2x768,2x8},_40{0x64,8x64},_416x64,_424x64,_432x64}
+    CUBLASLT_MATMUL_TILE{_456x64,_464x64,_472x64,_48{0x64,8x64},_496x64}
+    CUBLASLT_MATMUL_TILE{_4{0x448,0x512,0x576,0x64,0x640,0x704,0x768,8x576,8x64,8x640,8x704,8x768},_504x64}
+    CUBLASLT_MATMUL_TILE{_52{0x64,8x64},_536x64,_544x64,_552x64,_56{0x64,8x64}}
+    CUBLASLT_MATMUL_TILE{_57{6x104,6x112,6x16,6x24,6x32,6x40,6x48,6x56,6x64,6x72,6x8,6x80,6x88,6x96},_584x64,_592x64}
+    CUBLASLT_MATMUL_TILE{_5{6x576,6x640,6x704,6x768},_60{0x64,8x64},_616x64,_624x64,_632x64}
+    CUBLASLT_MATMUL_TILE{_64{0x16,0x24,0x32,0x40,0x48,0x56,0x64,0x72,0x8,0x80,0x88,0x96,8x64},_656x64,_664x64,_672x64}
+    CUBLASLT_MATMUL_TILE{_68{0x64,8x64},_696x64,_70{4x16,4x24,4x32,4x40,4x48,4x56,4x64,4x72,4x8,4x80,4x88},_712x64}
+    CUBLASLT_MATMUL_TILE{_72{0x64,8x64},_736x64,_744x64,_752x64}
+    CUBLASLT_MATMUL_TILE{_76{0x64,8x16,8x24,8x32,8x40,8x48,8x56,8x64,8x72,8x8,8x80},_7{2x448,2x576,2x64,2x640},_8x128}
+    CUBLASLT_MATMUL_TILE{_8x16,_8x192,_8x256,_8x32,_8x320,_8x384,_8x448,_8x512,_8x576,_8x64,_8x640,_8x704,_8x768,_8x8}
+    CUBLASLT_MATMUL_TILE{_8{0x448,0x512,0x576,0x64,8x64},_96x64,_END,_UNDEFINED,{_1,_25,_5,_9}6x512}
+    CUBLASLT_MATMUL_TILE{{_1,_5,_9}{6x384,6x448},{_10,_14,_18,_2,_6}4x256}
+    CUBLASLT_MATMUL_TILE{{_10,_14,_18,_22,_2,_26,_30,_34,_38,_6}4x128,{_10,_14,_18,_22,_2,_6}4x192}
+    CUBLASLT_MATMUL_TILE{{_10,_14,_2,_6}4x320,{_10,_2,_6}{4x384,4x448},{_11,_15,_19,_23,_27,_31,_3,_35,_51,_7}2x128}
+    CUBLASLT_MATMUL_TILE{{_11,_15,_19,_23,_3,_7}2x192,{_11,_15,_19,_3,_7}{2x256,2x320},{_11,_3,_7}2x384}
+    CUBLASLT_MATMUL_TILE{{_12,_16,_20,_24,_28,_32,_36,_4,_44,_8}8x128,{_12,_16,_20,_24,_28,_32,_36,_4,_8}0x128}
+    CUBLASLT_MATMUL_TILE{{_12,_16,_20,_24,_32,_4,_8}0x192,{_12,_16,_20,_24,_4,_8}8x192,{_12,_16,_4,_8}{0x256,8x256}}
+    CUBLASLT_MATMUL_TILE{{_12,_4,_8}{0x320,0x384,8x320,8x384,8x448,8x512},{_13,_1,_17,_21,_25,_29,_33,_37,_5,_9}6x128}
+    CUBLASLT_MATMUL_TILE{{_13,_1,_17,_21,_25,_5,_9}6x192,{_13,_1,_17,_25,_5,_9}6x256,{_13,_1,_5,_9}6x320}
+    CUBLASLT_NUMERICAL_IMPL_FLAGS_INPUT{_16BF,_16F,_32F,_64F,_8F{_E4M3,_E5M2},_8I,_TF32}
+    CUBLASLT_NUMERICAL_IMPL_FLAGS{_ACCUMULATOR{_16F,_32F,_32I,_64F,_TYPE_MASK},_DMMA,_FMA,_GAUSSIAN,_HMMA,_IMMA}
+    CUBLASLT_NUMERICAL_IMPL_FLAGS{_OP{_INPUT_TYPE_MASK,_TYPE_MASK},_TENSOR_OP_MASK}
+    CUBLASLT_POINTER_MODE_MASK{_ALPHA_DEVICE_VECTOR_BETA{_HOST,_ZERO},_DEVICE{,_VECTOR},_HOST}
+    CUBLASLT_POINTER_MODE{_ALPHA_DEVICE_VECTOR_BETA_ZERO,_DEVICE_VECTOR}
+    CUBLASLT_REDUCTION_SCHEME{_COMPUTE_TYPE,_INPLACE,_MASK,_NONE,_OUTPUT_TYPE}
+    CUBLASLT_SEARCH{_BEST_FIT,_LIMITED_BY_ALGO_ID,_RESERVED{_02,_03,_04,_05,_06,_07,_08,_09}}
+    CUBLASLT{_BATCH_MODE{_POINTER_ARRAY,_STRIDED},_EPILOGUE{_DRELU{,_BGRAD},_RELU_AUX{,_BIAS}}}
+    CUBLASLT{_MATRIX_LAYOUT{_BATCH_MODE,_PLANE_OFFSET},_ORDER{_COL32{,_2R_4R4},_COL4_4R2_8C}}
+    CUBLAS_GEMM{_ALGO0{,_TENSOR_OP},_ALGO10{,_TENSOR_OP},_ALGO11{,_TENSOR_OP},_ALGO12{,_TENSOR_OP}}
+    CUBLAS_GEMM{_ALGO13{,_TENSOR_OP},_ALGO14{,_TENSOR_OP},_ALGO15{,_TENSOR_OP},_ALGO16,_ALGO17,_ALGO18,_ALGO19}
+    CUBLAS_GEMM{_ALGO1{,_TENSOR_OP},_ALGO20,_ALGO21,_ALGO22,_ALGO23,_ALGO2{,_TENSOR_OP},_ALGO3{,_TENSOR_OP}}
+    CUBLAS_GEMM{_ALGO4{,_TENSOR_OP},_ALGO5{,_TENSOR_OP},_ALGO6{,_TENSOR_OP},_ALGO7{,_TENSOR_OP},_ALGO8{,_TENSOR_OP}}
+    CUBLAS_GEMM{_ALGO9{,_TENSOR_OP},_DEFAULT_TENSOR_OP,_DFALT_TENSOR_OP}
+    CUBLAS{_COMPUTE_32F_EMULATED_16BFX9,_EMULATION_STRATEGY{_DEFAULT,_EAGER,_PERFORMANT},_OP_CONJG} cublasAlloc
+    cublasC{gemm3m{,Batched{,_64},StridedBatched{,_64},_64},ontext,{gemm3m,gemm,herk3m,herk,opy,syrk3m,syrk}Ex{,_64}}
+    cublasGet{CudartVersion,Error,Property,Status{Name,String},Version{,_v2}}
+    cublasLtLogger{Callback_t,ForceDisable,OpenFile,Set{Callback,File,Level,Mask}}
+    cublasLtMatmul{Algo{CapGetAttribute,Check,Config{Get,Set}Attribute,GetIds,Init,{Cap,Config}Attributes_t},DescInit}
+    cublasLtMatmul{InnerShape_t,PreferenceInit,Search_t,Stages_t,Tile_t}
+    cublasLt{BatchMode_t,ClusterShape_t,Context,DisableCpuInstructionsSetMask}
+    cublasLt{Get{CudartVersion,Property,Status{Name,String},Version},HeuristicsCache{Get,Set}Capacity}
+    cublasLt{Matrix{LayoutInit,TransformDescInit},NumericalImplFlags_t,PointerModeMask_t,ReductionScheme_t}
+    cublas{DgemmGroupedBatched{,_64},Free,GemmGroupedBatchedEx{,_64}}
+    cublas{Get,Set}{EmulationStrategy,LoggerCallback,Matrix{Async_64,_64},SmCountTarget,Vector{Async_64,_64}}
+    cublas{HS{Hgemv,Sgemv}{Batched{,_64},StridedBatched{,_64}},Init,LogCallback,LoggerConfigure,MigrateComputeType}
+    cublas{RotgEx,RotmgEx,SetKernelStream,S{gemm{Ex{,_64},GroupedBatched{,_64}},hutdown,wapEx{,_64}}}
+    cublas{TS{Sgemv,Tgemv}{Batched{,_64},StridedBatched{,_64}},Uint8gemmBias,Xerbla,Zgemm3m{,_64}}
+    cublas{{Asum,Iamax,Iamin,Rotm}Ex{,_64},{C,D,S,Z}{matinvBatched,tpttr,trttp}}`,
+};

@@ -1,0 +1,85 @@
+import { CUDA_NAMES } from '../catalogue.js';
+import { hipHeader } from '../headers.js';
+import { isMacroName, isMember, isQualified, typeBefore } from '../syntax.js';
+import { Kind, type Tokens } from '../tokens.js';
+import { passesCallback } from '../wrappers.js';
+import type { Flag } from './finding.js';
+
+/** NVIDIA's libraries that the tables do not cover: their names, their headers, and the nearest thing in ROCm. */
+const OTHER_LIBRARIES: [names: RegExp, headers: RegExp, message: string][] = [
+  [/^npp[is][A-Z]/, /^npp\w*\.h$/, "NPP has no HIP match; ROCm's nearest is RPP"],
+  [/^nvjpeg[A-Z]/, /^nvjpeg\w*\.h$/, "nvJPEG has no HIP match; ROCm's nearest is rocJPEG"],
+  [/^nvml[A-Z]/, /^nvml\.h$/, "NVML has no HIP match; ROCm's nearest is AMD SMI"],
+  [/^nvtx[A-Z]/, /^(nvtx3\/|nvToolsExt)/, "NVTX has no HIP match; ROCm's nearest is ROCTx"],
+  [/^cupti[A-Z]/, /^cupti\w*\.h$/, "CUPTI has no HIP match; ROCm's nearest is ROCprofiler-SDK"],
+  [/^nvcuda$/, /^mma\.h$/, "WMMA has no HIP match; ROCm's nearest is rocWMMA"],
+  [/^(cutlass|cute)$/, /^(cutlass|cute)\//, "CUTLASS has no HIP match; ROCm's nearest is Composable Kernel"],
+  [/^cuda$/, /^cuda\/(std\/[\w/]+|[a-z_]+)$/, "libcu++ has no HIP match; ROCm's nearest is libhipcxx"],
+  [/^cusparseLt[A-Z]/, /^cusparseLt\.h$/, "cuSPARSELt is not translated; ROCm's nearest is hipSPARSELt"],
+];
+const OTHER_LIBRARY_START = /^(?:npp|nv|cu)/;
+const OTHER_HEADERS = [
+  /^cuda(_(d3d\d+|egl|vdpau)_interop|_(awbarrier|pipeline)(_primitives)?|_occupancy|_device_runtime_api|_fp6)\.h$/,
+  /^(cuda(GL|EGL|VDPAU|D3D\d+|Profiler|Typedefs)|cublasXt|cufftw|cufile|cudla|nvJitLink|nvvm|optix\w*)\.h$/,
+  /^(cooperative_groups\/\w+|sm_\d+_\w+|cudnn_(frontend|backend|version))\.h$/,
+];
+const NEWER_API = /^(?:cuda|cu|cublas|cufft|curand|cusparse|cusolver|cudnn|cutensor|nvrtc)[A-Z]\w/;
+const RESERVED = /^(?:__|cu|CU|nv|NV)/;
+const PASTED_PREFIX = /^(?:cuda|cu(?:blas|fft|rand|sparse|solver|dnn)|CUDA_|CU(?:BLAS|FFT|RAND|SPARSE|SOLVER|DNN)_)/;
+
+export function reviewHeader(tokens: Tokens, index: number, flag: Flag): void {
+  const header = tokens.text(index).slice(1, -1);
+  if (hipHeader(header)) return;
+  const library = OTHER_LIBRARIES.find(([, headers]) => headers.test(header));
+  if (library) flag(index, 'unsupported_api', header, library[2]);
+  else if (OTHER_HEADERS.some((pattern) => pattern.test(header))) {
+    flag(index, 'unsupported_api', header, 'HIP has no such header');
+  }
+}
+
+function reviewTranslated(tokens: Tokens, index: number, exception: string | undefined, flag: Flag): void {
+  const name = tokens.text(index);
+  if (exception && /_fnuz$/i.test(exception)) {
+    flag(index, 'manual_edit', name, `${exception} is another encoding, so stored FP8 data needs converting`);
+  } else if (passesCallback(tokens, index)) {
+    flag(index, 'manual_edit', name, 'HIP takes no callback for the size of shared memory');
+  }
+}
+
+/** Flags a name that HIP lacks. A name of CUDA's shape that the file itself defines goes into `defined`. */
+export function reviewName(tokens: Tokens, index: number, defined: Set<string>, flag: Flag): void {
+  const name = tokens.text(index);
+  const entry = CUDA_NAMES.get(name);
+  if (entry && entry.section !== 'unmatched') {
+    reviewTranslated(tokens, index, entry.exception, flag);
+    return;
+  }
+  if (!entry && !OTHER_LIBRARY_START.test(name) && !name.startsWith('CU')) return;
+  if (isMember(tokens, index) || isQualified(tokens, index)) return;
+  const next = tokens.text(index + 1);
+  const isDeclared = typeBefore(tokens, index) !== undefined && tokens.text(index - 1) !== 'namespace';
+  // Plain words, such as saturate, are CUDA's only as calls, and only if the project has none of its own.
+  const couldBeOwn = !entry || !RESERVED.test(name);
+  if (isMacroName(tokens, index) || (isDeclared && couldBeOwn)) {
+    if (couldBeOwn) defined.add(name);
+  } else if (entry) {
+    if (!couldBeOwn || next === '(' || entry.library !== 'the device library') {
+      flag(index, 'unsupported_api', name, `HIP has no match for this part of ${entry.library}`);
+    }
+  } else if (next === '##' && PASTED_PREFIX.test(name)) {
+    flag(index, 'manual_edit', `${name}##`, 'a name that a macro pastes together is not translated');
+  } else if (next === '(' || next === '::' || tokens.text(index - 2) === 'using') {
+    const library = OTHER_LIBRARIES.find(([names]) => names.test(name));
+    if (library && (name !== 'cuda' || isLibcuxx(tokens, index))) flag(index, 'unsupported_api', name, library[2]);
+    else if (next === '(' && NEWER_API.test(name)) {
+      flag(index, 'unknown_api', name, 'it is neither in the tables nor defined in these files');
+    }
+  }
+}
+
+// Many projects have a namespace cuda of their own.
+const isLibcuxx = (tokens: Tokens, index: number): boolean =>
+  tokens.kind(index + 2) === Kind.Name &&
+  /^(?:std|ptx|atomic|barrier|memcpy_async|thread_scope|(?:make_)?pipeline|aligned_size_t)/.test(
+    tokens.text(index + 2),
+  );

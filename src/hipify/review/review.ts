@@ -1,0 +1,88 @@
+import { Kind, type Tokens } from '../tokens.js';
+import { reviewHeader, reviewName } from './apis.js';
+import type { Finding, Flag } from './finding.js';
+import { IntrinsicReview, reviewNumber } from './warps.js';
+
+export interface Review {
+  findings: Finding[];
+  /** Names that look like CUDA's, but that this file defines. */
+  defined: Set<string>;
+}
+
+const ASM = new Set(['asm', '__asm', '__asm__']);
+// PTX gives its instructions a type or mode, as in mov.u32. Assembly for x86, Arm and AMD GPUs has no such suffixes.
+const PTX_SUFFIXES = '[usfb](?:8|16|32|64)|f16x2|bf16\\w*|pred|sync|arrive|async|cta|gl|sys|gpu|global|shared|proxy';
+const PTX = new RegExp(
+  `(?<![\\w.])(?!v[a-z]+\\.\\w+\\s+[qds]\\d)[a-z][\\w:]{1,30}(?:\\.[\\w:]{1,30}){0,8}?\\.(?:${PTX_SUFFIXES})\\b` +
+    '|"\\s*(?:trap|exit|brkpt)\\s*;|\\.reg\\b|\\b(?:griddepcontrol|wgmma|tcgen05|fence|barrier|mbarrier)\\.',
+);
+const MAX_ASM_TOKENS = 200;
+const MAX_TEXT = 100;
+
+function reviewAsm(tokens: Tokens, index: number, flag: Flag): void {
+  const code: string[] = [];
+  for (let at = index + 1; at < index + MAX_ASM_TOKENS && !/^(?::|::|;)$/.test(tokens.text(at)); at++) {
+    if (tokens.kind(at) === Kind.String) code.push(tokens.text(at));
+  }
+  const text = code.join('').replaceAll('""', '');
+  const instruction = /[a-z]\w{0,30}(?:\.[\w:]+)+|trap|exit|brkpt/.exec(text.replace(/\\[nt]/g, ' '))?.[0];
+  if (PTX.test(text.replace(/\\[nt]/g, ' '))) flag(index, 'inline_ptx', instruction ?? 'asm', 'this is PTX assembly');
+}
+
+function reviewPunctuation(tokens: Tokens, index: number, flag: Flag): void {
+  if (tokens.text(index) === '<<' && tokens.text(index + 1) === '<' && tokens.text(index - 1) !== 'operator') {
+    flag(index, 'manual_edit', '<< <', 'only nvcc reads a launch with spaces in it: write <<< and >>>');
+  }
+}
+
+function reviewString(tokens: Tokens, index: number, flag: Flag): void {
+  if (tokens.text(index).includes('__global__ ')) {
+    flag(index, 'manual_edit', '__global__', 'kernel source in a string is not checked');
+  }
+}
+
+const brief = (text: string): string =>
+  text
+    .slice(0, MAX_TEXT * 4)
+    .replace(/\s+/g, ' ')
+    .slice(0, MAX_TEXT);
+
+/** The line of each offset, for offsets that never go back. */
+function lineCounter(source: string): (offset: number) => number {
+  const lineEnd = source.includes('\n') ? '\n' : '\r';
+  let [line, next] = [1, source.indexOf(lineEnd)];
+  return (offset) => {
+    for (; next >= 0 && next < offset; line++) next = source.indexOf(lineEnd, next + 1);
+    return line;
+  };
+}
+
+/** Finds what a rename cannot port. A name is listed once for each line and kind. */
+export function review(tokens: Tokens): Review {
+  const findings = new Map<string, Finding>();
+  const defined = new Set<string>();
+  const lineAt = lineCounter(tokens.source);
+  const flag: Flag = (token, kind, name, message) => {
+    const line = lineAt(tokens.start(token));
+    findings.set(`${line} ${kind} ${name}`, { line, kind, name: brief(name), message: brief(message) });
+  };
+  const intrinsics = new IntrinsicReview(tokens, flag);
+  for (let index = 0; index < tokens.count; index++) {
+    const kind = tokens.kind(index);
+    if (kind === Kind.Punctuation) reviewPunctuation(tokens, index, flag);
+    else if (kind === Kind.Number) reviewNumber(tokens, index, flag);
+    else if (kind === Kind.Header) reviewHeader(tokens, index, flag);
+    else if (kind === Kind.String) reviewString(tokens, index, flag);
+    else if (kind === Kind.Name) {
+      const name = tokens.text(index);
+      if (ASM.has(name)) reviewAsm(tokens, index, flag);
+      else if (name.startsWith('__CUDA_ARCH_'))
+        flag(index, 'cuda_arch', name, 'it is undefined in HIP, so it reads as 0');
+      else {
+        reviewName(tokens, index, defined, flag);
+        intrinsics.visit(index);
+      }
+    }
+  }
+  return { findings: [...findings.values()], defined };
+}

@@ -1,0 +1,23 @@
+import { chmodSync, chownSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export interface AtomicOptions {
+  /** A file whose permissions the new one takes, and its owner too when root writes. */
+  like?: Stats;
+  /** Wait for the disk, so that a power cut cannot leave the file empty. */
+  durable?: boolean;
+}
+
+/** Writes beside `path` and renames, so that a reader or a crash sees the old content or the new, never a part. */
+export function writeAtomically(path: string, data: string | Uint8Array, { like, durable }: AtomicOptions = {}): void {
+  const temporary = join(dirname(path), `.gfxkit-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  try {
+    writeFileSync(temporary, data, { flag: 'wx', mode: like ? 0o600 : 0o666, flush: durable ?? false });
+    if (like && process.getuid?.() === 0) chownSync(temporary, like.uid, like.gid);
+    if (like) chmodSync(temporary, like.mode & 0o777);
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
