@@ -79,8 +79,16 @@ function load(): Map<string, ApiEntry> {
 
 export const CUDA_NAMES: ReadonlyMap<string, ApiEntry> = load();
 
+const pairOf = (name: string): number => (name.charCodeAt(0) % 128) * 128 + (name.charCodeAt(1) % 128);
+const FIRST_PAIRS = new Uint8Array(128 * 128);
+for (const name of CUDA_NAMES.keys()) FIRST_PAIRS[pairOf(name)] = 1;
+
+/** Two letters rule out nearly every other name, which saves hashing it. */
+export const entryOf = (name: string): ApiEntry | undefined =>
+  name.length > 1 && FIRST_PAIRS[pairOf(name)] ? CUDA_NAMES.get(name) : undefined;
+
 /** HIP's name for a CUDA name, where it has one. */
 export function hipName(name: string): string | undefined {
-  const entry = CUDA_NAMES.get(name);
+  const entry = entryOf(name);
   return entry && entry.section !== 'unmatched' ? (entry.exception ?? spellInHip(name)) : undefined;
 }

@@ -40,8 +40,8 @@ function portFile(input: Input, options: PortOptions): PortedFile {
   const { text, renames, addedInclude } = translate(tokens, { ...options, path, hasHeader });
   const changed = addedInclude || renames.length > 0;
   const facts = { path, lines: countLines(source.text), changed, addedInclude, renames, ...review(tokens) };
-  // A slice of a string keeps the whole of it alive, and a clone holds no slices.
-  return { input, before, after: changed ? source.encode(text) : before, facts: structuredClone(facts) };
+  // A slice of a string keeps the whole of it alive, and a copy through JSON holds no slices.
+  return { input, before, after: changed ? source.encode(text) : before, facts: JSON.parse(JSON.stringify(facts)) };
 }
 
 /** Translates and reviews the sources one by one. A folder's unreadable source is skipped; a named one is an error. */

@@ -45,7 +45,7 @@ export interface ReportOptions {
 }
 
 export function buildReport(all: readonly FileFacts[], { allowed, rewritten, warnings }: ReportOptions): PortReport {
-  const defined = new Set(all.flatMap((facts) => [...facts.defined]));
+  const defined = new Set(all.flatMap((facts) => facts.defined));
   const stands = ({ kind, name }: Finding) => !allowed.includes(name) && !(kind.endsWith('_api') && defined.has(name));
   const findings: LocatedFinding[] = [];
   const files = all.map(({ path: file, lines, changed, addedInclude, renames, ...facts }) => {

@@ -1,4 +1,4 @@
-import { CUDA_NAMES } from './catalogue.js';
+import { entryOf } from './catalogue.js';
 import { hipHeader, RUNTIME_API_HEADER, RUNTIME_HEADER } from './headers.js';
 import { Kind, type Tokens } from './tokens.js';
 
@@ -20,7 +20,9 @@ export function needsRuntimeInclude(tokens: Tokens, { path, always, isOwnHeader 
   const onlyNvcc = /\.cuh?$/i.test(path);
   let [inDirective, hasApiHeader, callsApi, standsAlone, covered] = [false, false, false, false, false];
   for (let index = 0; index < tokens.count; index++) {
-    const [kind, text] = [tokens.kind(index), tokens.text(index)];
+    const kind = tokens.kind(index);
+    if (kind === Kind.Number || (kind === Kind.Punctuation && tokens.length(index) < 3)) continue;
+    const text = tokens.text(index);
     if (kind === Kind.Directive || kind === Kind.DirectiveEnd) inDirective = kind === Kind.Directive;
     else if (kind === Kind.Header) {
       const header = text.slice(1, -1);
@@ -37,7 +39,7 @@ export function needsRuntimeInclude(tokens: Tokens, { path, always, isOwnHeader 
       // A header that asks which compiler reads it also serves plain C++, which cannot read HIP's runtime.
       if (!onlyNvcc && COMPILER_TESTS.has(text)) return false;
       standsAlone ||= text === 'main';
-      callsApi ||= !hasApiHeader && text.startsWith('cuda') && CUDA_NAMES.get(text)?.section === 'others';
+      callsApi ||= !hasApiHeader && text.startsWith('cuda') && entryOf(text)?.section === 'others';
     }
   }
   return callsApi && standsAlone && /\.cu$/i.test(path);

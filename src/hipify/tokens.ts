@@ -13,34 +13,42 @@ export const Kind = {
   DirectiveEnd: 7,
 } as const;
 
-/** The tokens of a C++ source, as parallel columns. An index out of range reads as an empty token. */
+/** The tokens of a C++ source. An index out of range reads as an empty token. */
 export class Tokens {
-  readonly kinds: number[] = [];
-  readonly starts: number[] = [];
-  readonly texts: string[] = [];
+  count = 0;
   /** Comments are no tokens, so that a token's neighbours are always code. */
   readonly comments: [start: number, end: number][] = [];
+  /** The kind, start and end of each token. Its text is cut out only on request: most are never looked at. */
+  private cells = new Int32Array(3 * 1024);
 
   constructor(readonly source: string) {}
 
-  get count(): number {
-    return this.kinds.length;
+  private cell(index: number, column: number): number {
+    return index >= 0 && index < this.count ? (this.cells[3 * index + column] as number) : 0;
   }
 
   kind(index: number): number {
-    return index < 0 ? Kind.None : (this.kinds[index] ?? Kind.None);
-  }
-
-  text(index: number): string {
-    return index < 0 ? '' : (this.texts[index] ?? '');
+    return this.cell(index, 0);
   }
 
   start(index: number): number {
-    return this.starts[index] ?? this.source.length;
+    return this.cell(index, 1);
   }
 
   end(index: number): number {
-    return this.start(index) + this.text(index).length;
+    return this.cell(index, 2);
+  }
+
+  length(index: number): number {
+    return this.end(index) - this.start(index);
+  }
+
+  text(index: number): string {
+    return this.slice(index, index);
+  }
+
+  is(index: number, text: string): boolean {
+    return this.length(index) === text.length && this.source.startsWith(text, this.start(index));
   }
 
   /** The source from one token to another, both included. */
@@ -49,9 +57,15 @@ export class Tokens {
   }
 
   add(kind: number, start: number, end: number): void {
-    this.kinds.push(kind);
-    this.starts.push(start);
-    this.texts.push(this.source.slice(start, end));
+    const at = 3 * this.count++;
+    if (at === this.cells.length) {
+      const grown = new Int32Array(4 * at);
+      grown.set(this.cells);
+      this.cells = grown;
+    }
+    this.cells[at] = kind;
+    this.cells[at + 1] = start;
+    this.cells[at + 2] = end;
   }
 }
 
@@ -62,6 +76,7 @@ const [HASH, QUOTE, APOSTROPHE, LESS] = [code('#'), code('"'), code("'"), code('
 const asciiSet = (pattern: RegExp) => Uint8Array.from({ length: 128 }, (_, c) => +pattern.test(String.fromCharCode(c)));
 const IN_NAME = asciiSet(/[\w$]/);
 const IN_OPERATOR_TAIL = asciiSet(/[<>=:&|#]/);
+const IN_NUMBER_TAIL = asciiSet(/['.+-]/);
 const isDigit = (c: number): boolean => c >= 48 && c <= 57;
 // Whatever the encoding, a byte past ASCII continues a name.
 const inName = (c: number): boolean => c > 127 || IN_NAME[c] === 1;
@@ -122,7 +137,8 @@ function addToken(tokens: Tokens, start: number, inDirective: boolean): number {
     end = header;
   } else if (isDigit(c)) {
     kind = Kind.Number;
-    end = matchEnd(NUMBER, source, start) ?? end;
+    while (end < source.length && inName(source.charCodeAt(end))) end++;
+    if (IN_NUMBER_TAIL[source.charCodeAt(end)] === 1) end = matchEnd(NUMBER, source, start) ?? end;
   } else if (inName(c)) {
     while (end < source.length && inName(source.charCodeAt(end))) end++;
     const raw = source[end] === '"' && RAW_PREFIX.test(source.slice(start, end)) && rawStringEnd(source, end);

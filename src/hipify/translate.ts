@@ -1,4 +1,4 @@
-import { CUDA_NAMES, hipName } from './catalogue.js';
+import { entryOf, hipName } from './catalogue.js';
 import { hipHeader, RUNTIME_HEADER } from './headers.js';
 import { ownVariables } from './own-variables.js';
 import { needsRuntimeInclude } from './runtime-include.js';
@@ -82,12 +82,12 @@ export function translate(tokens: Tokens, options: TranslateOptions = {}): Trans
   for (let index = 0; index < tokens.count; index++) {
     const kind = tokens.kind(index);
     if (kind === Kind.Name) {
-      const section = CUDA_NAMES.get(tokens.text(index))?.section;
+      const section = entryOf(tokens.text(index))?.section;
       if (section === 'types') types.push(index);
       else if (section === 'others') {
         renameToken(index);
         editor.edits.push(...argumentEdits(tokens, index));
-      } else if (tokens.text(index) === 'cub' && isCubNamespace(tokens, index)) {
+      } else if (tokens.is(index, 'cub') && isCubNamespace(tokens, index)) {
         editor.rename(tokens.start(index), 'cub', 'hipcub');
       }
     } else if (kind === Kind.Header) {

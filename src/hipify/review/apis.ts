@@ -1,4 +1,4 @@
-import { CUDA_NAMES } from '../catalogue.js';
+import { entryOf } from '../catalogue.js';
 import { hipHeader } from '../headers.js';
 import { isMacroName, isMember, isQualified, typeBefore } from '../syntax.js';
 import { Kind, type Tokens } from '../tokens.js';
@@ -15,12 +15,13 @@ const OTHER_LIBRARIES: [names: RegExp, headers: RegExp, message: string][] = [
   [/^nvcuda$/, /^mma\.h$/, "WMMA has no HIP match; ROCm's nearest is rocWMMA"],
   [/^(cutlass|cute)$/, /^(cutlass|cute)\//, "CUTLASS has no HIP match; ROCm's nearest is Composable Kernel"],
   [/^cuda$/, /^cuda\/(std\/[\w/]+|[a-z_]+)$/, "libcu++ has no HIP match; ROCm's nearest is libhipcxx"],
+  [/^cublasXt[A-Z]/, /^cublasXt\.h$/, 'cuBLASXt has no HIP match'],
   [/^cusparseLt[A-Z]/, /^cusparseLt\.h$/, "cuSPARSELt is not translated; ROCm's nearest is hipSPARSELt"],
 ];
-const OTHER_LIBRARY_START = /^(?:npp|nv|cu)/;
+const OTHER_LIBRARY_START = /^(?:np|nv|cu|CU)/;
 const OTHER_HEADERS = [
   /^cuda(_(d3d\d+|egl|vdpau)_interop|_(awbarrier|pipeline)(_primitives)?|_occupancy|_device_runtime_api|_fp6)\.h$/,
-  /^(cuda(GL|EGL|VDPAU|D3D\d+|Profiler|Typedefs)|cublasXt|cufftw|cufile|cudla|nvJitLink|nvvm|optix\w*)\.h$/,
+  /^(cuda(GL|EGL|VDPAU|D3D\d+|Profiler|Typedefs)|cufftw|cufile|cudla|nvJitLink|nvvm|optix\w*)\.h$/,
   /^(cooperative_groups\/\w+|sm_\d+_\w+|cudnn_(frontend|backend|version))\.h$/,
 ];
 const NEWER_API = /^(?:cuda|cu|cublas|cufft|curand|cusparse|cusolver|cudnn|cutensor|nvrtc)[A-Z]\w/;
@@ -47,14 +48,13 @@ function reviewTranslated(tokens: Tokens, index: number, exception: string | und
 }
 
 /** Flags a name that HIP lacks. A name of CUDA's shape that the file itself defines goes into `defined`. */
-export function reviewName(tokens: Tokens, index: number, defined: Set<string>, flag: Flag): void {
-  const name = tokens.text(index);
-  const entry = CUDA_NAMES.get(name);
+export function reviewName(tokens: Tokens, index: number, name: string, defined: Set<string>, flag: Flag): void {
+  const entry = entryOf(name);
   if (entry && entry.section !== 'unmatched') {
     reviewTranslated(tokens, index, entry.exception, flag);
     return;
   }
-  if (!entry && !OTHER_LIBRARY_START.test(name) && !name.startsWith('CU')) return;
+  if (!entry && !OTHER_LIBRARY_START.test(name)) return;
   if (isMember(tokens, index) || isQualified(tokens, index)) return;
   const next = tokens.text(index + 1);
   const isDeclared = typeBefore(tokens, index) !== undefined && tokens.text(index - 1) !== 'namespace';

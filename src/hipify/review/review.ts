@@ -6,10 +6,9 @@ import { IntrinsicReview, reviewNumber } from './warps.js';
 export interface Review {
   findings: Finding[];
   /** Names that look like CUDA's, but that this file defines. */
-  defined: Set<string>;
+  defined: string[];
 }
 
-const ASM = new Set(['asm', '__asm', '__asm__']);
 // PTX gives its instructions a type or mode, as in mov.u32. Assembly for x86, Arm and AMD GPUs has no such suffixes.
 const PTX_SUFFIXES = '[usfb](?:8|16|32|64)|f16x2|bf16\\w*|pred|sync|arrive|async|cta|gl|sys|gpu|global|shared|proxy';
 const PTX = new RegExp(
@@ -30,7 +29,7 @@ function reviewAsm(tokens: Tokens, index: number, flag: Flag): void {
 }
 
 function reviewPunctuation(tokens: Tokens, index: number, flag: Flag): void {
-  if (tokens.text(index) === '<<' && tokens.text(index + 1) === '<' && tokens.text(index - 1) !== 'operator') {
+  if (tokens.is(index, '<<') && tokens.text(index + 1) === '<' && tokens.text(index - 1) !== 'operator') {
     flag(index, 'manual_edit', '<< <', 'only nvcc reads a launch with spaces in it: write <<< and >>>');
   }
 }
@@ -75,14 +74,14 @@ export function review(tokens: Tokens): Review {
     else if (kind === Kind.String) reviewString(tokens, index, flag);
     else if (kind === Kind.Name) {
       const name = tokens.text(index);
-      if (ASM.has(name)) reviewAsm(tokens, index, flag);
+      if (name === 'asm' || name === '__asm' || name === '__asm__') reviewAsm(tokens, index, flag);
       else if (name.startsWith('__CUDA_ARCH_'))
         flag(index, 'cuda_arch', name, 'it is undefined in HIP, so it reads as 0');
       else {
-        reviewName(tokens, index, defined, flag);
-        intrinsics.visit(index);
+        reviewName(tokens, index, name, defined, flag);
+        intrinsics.visit(index, name);
       }
     }
   }
-  return { findings: [...findings.values()], defined };
+  return { findings: [...findings.values()], defined: [...defined] };
 }

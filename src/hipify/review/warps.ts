@@ -59,8 +59,9 @@ function startsShuffleLoop(tokens: Tokens, index: number): boolean {
 
 /** Flags the numbers that stand for the warp's size: 32, its mask 31, its logarithm 5 and its half 16. */
 export function reviewNumber(tokens: Tokens, index: number, flag: Flag): void {
+  // Tables of data hold most numbers.
+  if (tokens.is(index - 1, ',')) return;
   const text = tokens.text(index);
-  if (text.length === 1 && text !== '5') return;
   const value = integer(text);
   if (![32, 31, 16, 5, 0xffff_ffff].includes(value)) return;
   const name = nameGiven(tokens, index);
@@ -99,21 +100,25 @@ function reviewShuffle(tokens: Tokens, index: number, flag: Flag): void {
 export class IntrinsicReview {
   private readonly wide = new Set<string>();
   private readonly narrow = new Set<string>();
+  private readonly usesMasks: boolean;
 
   constructor(
     private readonly tokens: Tokens,
     private readonly flag: Flag,
-  ) {}
+  ) {
+    this.usesMasks = /__(?:shfl|ballot|activemask|syncwarp|match_|reduce_|all_|any_|uni_)|<< *(?:my_?)?[Ll]ane/.test(
+      tokens.source,
+    );
+  }
 
-  visit(index: number): void {
+  visit(index: number, name: string): void {
     const { tokens } = this;
-    const name = tokens.text(index);
-    const next = tokens.text(index + 1);
-    if (next === '(' && name.startsWith('__') && !isMacroName(tokens, index)) {
+    if (!this.usesMasks) return;
+    if (name.startsWith('__') && tokens.is(index + 1, '(') && !isMacroName(tokens, index)) {
       if (SHUFFLE.test(name)) reviewShuffle(tokens, index, this.flag);
       if (TAKES_MASK.test(name)) this.reviewMaskArgument(index);
       if (GIVES_MASK.test(name)) this.reviewMaskResult(index);
-    } else if (tokens.text(index - 1) === '<<' && /^(?:my_?)?lane/i.test(name)) {
+    } else if (tokens.is(index - 1, '<<') && /^(?:my_?)?lane/i.test(name)) {
       const shifted = tokens.text(index - 2);
       if (/^1[uU]?$/.test(shifted)) this.flag(index, 'lane_mask', `${shifted} << ${name}`, 'it overflows past lane 31');
     } else if (tokens.kind(index - 1) === Kind.Name) this.learn(index);
