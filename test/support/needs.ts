@@ -25,3 +25,6 @@ export function hasProgram(name) {
     `the program ${name}`,
   );
 }
+
+/** Use as `describe.skipIf(!hasFile('/usr/include/hip/hip_runtime.h'))`. */
+export const hasFile = (path) => available(existsSync(path), `the file ${path}`);

@@ -4,7 +4,7 @@ import type { Flag } from './finding.js';
 
 const WARP_WORD = /warp|lane(?<!plane)|wave(?:front|_?size)|^wid$/i;
 const NAMES_WARP_SIZE =
-  /(?:warp|wave(?:front)?|(?<!p)lane|simd)_?(?:size|sz|width|len|threads|lanes|count)|per_?warp$/i;
+  /(?:warp|wave(?:front)?|(?<!p)lane|simd)_?(?:size|sz|width|len|dim$|threads|lanes|count)|per_?warp$/i;
 const BARE_WARP = /^(?:k|num_?|n_?)?lanes$|^k?warp$/i;
 const COUNTS_OTHERS = /(?:warp_?count|(?<!threads?|lanes?)(?<!threads?_|lanes?_)_?per_?warp)$/i;
 const THREAD_INDEX = /^(?:threadIdx|hipThreadIdx_x|tid|tidx?_?x|tx|thread_?(?:id|idx|index|rank)|thid|ltid)$/i;
@@ -16,10 +16,11 @@ const NARROW_TYPE = /^(?:unsigned|int|uint|u?int32(?:_t)?|[ui]32)$/;
 const WIDE_TYPE = /^(?:long|auto|u?int64(?:_t)?|[ui]64|size_t)$/;
 const FULL_MASK_NAME = /(?:full|final|warp|lanes?|shfl|active)_?mask|all_?lanes|full_?warp/i;
 const LOOP_REACH = 50;
+const LOOP_HEAD_REACH = 16;
 
 /** The operators that split a thread's number into warp and lane, by the number that follows them. */
 const WARP_OPERATORS: Record<number, readonly string[]> = {
-  32: ['%', '/', '*', '<', '>=', '==', '+=', '!='],
+  32: ['%', '/', '*', '<', '>=', '==', '+', '+=', '!='],
   31: ['&', '==', '~', '-'],
   5: ['>>', '<<'],
 };
@@ -82,7 +83,9 @@ function reviewArithmetic(tokens: Tokens, index: number, flag: Flag): void {
   const assumes =
     (hasName(tokens, operand, THREAD_INDEX) && (divides || operator === '<' || operator === '>=')) ||
     (hasName(tokens, operand, BLOCK_SIZE) && divides) ||
-    hasName(tokens, divides ? statementAround(tokens, index) : operand, WARP_WORD);
+    hasName(tokens, divides ? statementAround(tokens, index) : operand, WARP_WORD) ||
+    // A loop in which the lanes take turns: `for (i = lane; i < n; i += 32)`.
+    (operator === '+=' && tokens.is(index + 1, ')') && hasName(tokens, [index - LOOP_HEAD_REACH, index], /^lane/i));
   if (assumes) flag(index, 'warp_size', tokens.slice(operand[0], index), 'this counts 32 threads to a warp');
 }
 
