@@ -21,6 +21,7 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
   },
 
   'Set up:': {
+    compat: { summary: "check a combination against AMD's support tables", load: () => import('./compat.js') },
     inspect: { summary: 'show which GPUs a library, wheel or folder has code for', load: () => import('./inspect.js') },
     completion: { summary: 'print a script for shell completion', load: () => import('./completion.js') },
   },

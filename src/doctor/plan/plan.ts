@@ -1,0 +1,148 @@
+import { InputError } from '../../core/errors.js';
+import { type Answer, answersFor, type Compatibility, compat, findReleases } from '../compat/evaluate.js';
+import { findGpus, platformOf, suggestGpu, systemLabel } from '../compat/names.js';
+import { systemRowsOf } from '../compat/platform-checks.js';
+import type { Combination, Verdict } from '../compat/question.js';
+import { frameworkRows, hasVersion } from '../compat/software-checks.js';
+import { GPUS } from '../tables/gpus.js';
+import type { Framework } from '../tables/types.js';
+import { majorMinor, versionsAgree } from '../versions.js';
+import { accessStep, driverStep, hasGuide, librariesStep, rocmStep } from './linux-steps.js';
+import {
+  adrenalinStep,
+  type Chosen,
+  containerSteps,
+  environmentStep,
+  frameworkStep,
+  hasWheels,
+  pipRocmStep,
+  verifyStep,
+  wslBridgeStep,
+} from './software-steps.js';
+import { isClassic, type Method, type Step, type Target } from './target.js';
+
+export interface PlanRequest extends Pick<Combination, 'rocm' | 'python' | 'frameworks'> {
+  gpu: string;
+  os: string;
+  method?: Method;
+}
+
+export interface InstallPlan {
+  verdict: Verdict;
+  reasons: string[];
+  nearest: Compatibility['nearest'];
+  rocm: string;
+  gpu: string;
+  gfx: string;
+  os: string;
+  method: Method | null;
+  shell: 'bash' | 'bat';
+  /** Empty where AMD has no packages for the combination. */
+  steps: Step[];
+}
+
+/** The Python that each system ships, where the tables list it. */
+const SYSTEM_PYTHON: Record<string, string> = {
+  'ubuntu 26': '3.14',
+  'ubuntu 22': '3.11',
+  'debian 13': '3.13',
+  'debian 12': '3.11',
+  'sles 15': '3.11',
+};
+
+function chooseMethod(target: Target, chosen?: Chosen): Method {
+  if (target.system.os === 'windows') return 'pip';
+  if (!chosen) return 'package';
+  return hasWheels(target, chosen.row.framework) && !isClassic(target) ? 'pip' : 'container';
+}
+
+function stepsFor(target: Target, method: Method, chosen: Chosen | undefined, wantedPython?: string): Step[] {
+  const { system } = target;
+  const platform = platformOf(system);
+  if (
+    platform === 'windows' ? method !== 'pip' : platform === 'wsl' && (method === 'runfile' || method === 'container')
+  ) {
+    throw new InputError(`gfxkit has no ${method} recipe for ${systemLabel(system)}`, 'Use --method pip.');
+  }
+  const byRunfile = method === 'runfile';
+  const steps = platform === 'linux' ? [driverStep(target, byRunfile), accessStep(target)] : [adrenalinStep(target)];
+  if (method === 'container') return [...steps, ...containerSteps(target, chosen, wantedPython)];
+  if (platform !== 'windows' && !byRunfile && !isClassic(target)) steps.push(librariesStep(target));
+  if (method !== 'pip') steps.push(rocmStep(target, byRunfile));
+  if (platform === 'wsl') steps.push(wslBridgeStep());
+  const inEnvironment = method === 'pip' || chosen !== undefined;
+  const usual = SYSTEM_PYTHON[`${system.os.replace('wsl', 'ubuntu')} ${system.version.split('.')[0]}`] ?? '3.12';
+  const listed = chosen?.row.python ?? [usual];
+  if (inEnvironment)
+    steps.push(environmentStep(target, wantedPython ?? (listed.includes(usual) ? usual : listed.at(-1))));
+  // PyTorch's wheels bring ROCm with them, and JAX's do not.
+  if (method === 'pip' && chosen?.row.framework !== 'pytorch') steps.push(pipRocmStep(target));
+  if (chosen) steps.push(frameworkStep(target, chosen));
+  return [...steps, verifyStep(target, chosen, inEnvironment)];
+}
+
+/** A product that the tables leave out can still use the packages of its target, and a point release those of its system. */
+function buildable({ gpu, os, ...rest }: PlanRequest, releases: ReturnType<typeof findReleases>): Answer | undefined {
+  const typed = findGpus(gpu);
+  const siblings = GPUS.filter(({ gfx }) => gfx === typed[0]?.gfx);
+  const attempts = [typed, siblings].flatMap((gpus) =>
+    [os, os.replace(/(\d\d\.04)\.\d+/, '$1')].map((system) => ({ gpus, system })),
+  );
+  for (const { gpus, system } of attempts) {
+    const [best] = answersFor({ ...rest, os: system }, releases, gpus).filter(({ checks }) =>
+      checks.every(({ verdict, part }) => verdict === 'supported' || (verdict === 'unknown' && part === 'python')),
+    );
+    if (best) return best;
+  }
+  return undefined;
+}
+
+/** The commands that install a driver, ROCm and perhaps a framework, and check the result. Nothing is run. */
+export function installPlan({ method: wantedMethod, ...request }: PlanRequest): InstallPlan {
+  const [gpu, ...others] = findGpus(request.gpu);
+  if (!gpu) throw new InputError(`"${request.gpu}" is not an AMD GPU that gfxkit knows`, suggestGpu(request.gpu));
+  if (others.some(({ gfx }) => gfx !== gpu.gfx))
+    throw new InputError(`"${request.gpu}" stands for several targets`, 'Name one product.');
+  const frameworks = Object.entries(request.frameworks ?? {}) as [Framework, string][];
+  if (frameworks.length > 1) throw new InputError('a plan installs one framework');
+  if (request.python && !/^3\.\d+(\.\d+)?$/.test(request.python))
+    throw new InputError(`"${request.python}" is not a Python version, such as 3.12`);
+  const guided = (typed?: string) => findReleases(typed).filter(({ version }) => hasGuide(version));
+  const releases = guided(request.rocm);
+  if (releases.length === 0) {
+    throw new InputError(
+      `gfxkit has no install guide for ROCm ${request.rocm}`,
+      `It has those of ${guided()
+        .map(({ version }) => version)
+        .join(', ')}.`,
+    );
+  }
+
+  const found = buildable(request, releases);
+  const { verdict, reasons, nearest, rocm } = compat({ ...request, rocm: found?.release.version ?? request.rocm });
+  const system = found && systemRowsOf(found)[0];
+  const plan = {
+    verdict,
+    reasons,
+    nearest,
+    rocm: rocm ?? '',
+    gpu: others.length > 0 ? gpu.gfx : gpu.name,
+    gfx: gpu.gfx,
+  };
+  if (!found || !system) return { ...plan, os: request.os, method: null, shell: 'bash', steps: [] };
+  if (system.os === 'centos' || system.os === 'azure')
+    throw new InputError(`gfxkit has no install recipe for ${systemLabel(system)}`);
+
+  const target = { release: found.release, gpu: { ...found.gpu, family: gpu.family }, system };
+  const [chosen] = frameworks.flatMap(([framework, wanted]) =>
+    frameworkRows(found, framework)
+      .filter(
+        (row) =>
+          hasVersion(row, wanted) && (!request.python || (row.python?.includes(majorMinor(request.python)) ?? true)),
+      )
+      .map((row) => ({ row, version: row.versions.find((each) => !wanted || versionsAgree(each, wanted)) ?? '' })),
+  );
+  const method = wantedMethod ?? chooseMethod(target, chosen);
+  const steps = stepsFor(target, method, chosen, request.python && majorMinor(request.python));
+  return { ...plan, os: systemLabel(system), method, shell: system.os === 'windows' ? 'bat' : 'bash', steps };
+}
