@@ -1,0 +1,61 @@
+import { valueOr } from '../../core/reading.js';
+import type { Host } from '../../host/host.js';
+import { namesIn, numbersIn } from '../../host/text.js';
+
+/** Every process is looked at again within this time. */
+const ROUND_MS = 20_000;
+
+export interface GpuDescriptors {
+  /** Descriptors on /dev/dri. */
+  drm: string[];
+  hasKfd: boolean;
+}
+
+function descriptorsOf(host: Host, pid: number): GpuDescriptors | undefined {
+  const found: GpuDescriptors = { drm: [], hasKfd: false };
+  for (const descriptor of namesIn(host, `/proc/${pid}/fd`)) {
+    const target = valueOr(host.readLink(`/proc/${pid}/fd/${descriptor}`), '');
+    if (target.startsWith('/dev/dri/')) found.drm.push(descriptor);
+    found.hasKfd ||= target === '/dev/kfd';
+  }
+  return found.drm.length > 0 || found.hasKfd ? found : undefined;
+}
+
+/**
+ * Finds the processes that hold a GPU open. Reading every descriptor of every process each second would cost several
+ * percent of a core, so after the first scan only new ones and a share of the rest are read.
+ */
+export class DescriptorScan {
+  private readonly holders = new Map<number, GpuDescriptors>();
+  private seen = new Set<number>();
+  private waiting: number[] = [];
+  private lastMs: number | undefined;
+
+  constructor(private readonly host: Host) {}
+
+  private due(): number[] {
+    const now = this.host.now();
+    const share = this.lastMs === undefined ? 1 : (now - this.lastMs) / ROUND_MS;
+    this.lastMs = now;
+    const pids = numbersIn(this.host, '/proc');
+    const born = pids.filter((pid) => !this.seen.has(pid));
+    this.seen = new Set(pids);
+    for (const pid of this.holders.keys()) if (!this.seen.has(pid)) this.holders.delete(pid);
+    const older = this.waiting.splice(0, Math.ceil(this.waiting.length * share));
+    this.waiting = this.waiting.concat(
+      older.filter((pid) => this.seen.has(pid)),
+      born,
+    );
+    return [...born, ...older];
+  }
+
+  /** `urgent` are processes that KFD has just listed. */
+  scan(urgent: readonly number[]): ReadonlyMap<number, GpuDescriptors> {
+    for (const pid of new Set([...urgent, ...this.due()])) {
+      const found = descriptorsOf(this.host, pid);
+      if (found) this.holders.set(pid, found);
+      else this.holders.delete(pid);
+    }
+    return this.holders;
+  }
+}

@@ -1,0 +1,60 @@
+// The folders under /sys/class/kfd/kfd/proc, from Linux, amdkfd/kfd_process.c. Any user may read them.
+import { isMissing } from '../../core/reading.js';
+import type { Host } from '../../host/host.js';
+import { namesIn, numbersIn, readInteger } from '../../host/text.js';
+import { KFD } from '../kfd.js';
+
+const PROCESSES = `${KFD}/proc`;
+
+/** What a compute process does on one KFD node. */
+export interface KfdUse {
+  kfdId: number;
+  vramBytes: number | undefined;
+  queues: number;
+  sdmaUs: number | undefined;
+  cuOccupancy: number | undefined;
+  evictedMs: number | undefined;
+}
+
+export interface KfdProcess {
+  /** As the host numbers it, even inside a container. */
+  pid: number;
+  pasid: number | undefined;
+  uses: KfdUse[];
+}
+
+function nodesOf(host: Host, folder: string): number[] {
+  const ids = namesIn(host, folder).map((name) => Number(/^(?:vram|stats)_(\d+)$/.exec(name)?.[1]));
+  return [...new Set(ids)].filter(Number.isInteger);
+}
+
+/** `isAwake` tells which nodes may be asked for their occupancy, which the driver reads from the GPU's registers. */
+export function readKfdProcesses(host: Host, isAwake: (kfdId: number) => boolean): KfdProcess[] {
+  return numbersIn(host, PROCESSES).map((pid) => {
+    const folder = `${PROCESSES}/${pid}`;
+    const number = (file: string): number | undefined => readInteger(host, `${folder}/${file}`);
+    const queueNodes = numbersIn(host, `${folder}/queues`).map((queue) => number(`queues/${queue}/gpuid`));
+    const uses = nodesOf(host, folder).flatMap((kfdId) => {
+      const vramBytes = number(`vram_${kfdId}`);
+      const queues = queueNodes.filter((id) => id === kfdId).length;
+      // A process has files for every GPU that it can see, used or not.
+      if (!vramBytes && queues === 0) return [];
+      const cuOccupancy = isAwake(kfdId) ? number(`stats_${kfdId}/cu_occupancy`) : undefined;
+      const evictedMs = number(`stats_${kfdId}/evicted_ms`);
+      return [{ kfdId, vramBytes, queues, sdmaUs: number(`sdma_${kfdId}`), cuOccupancy, evictedMs }];
+    });
+    return { pid, pasid: number('pasid'), uses };
+  });
+}
+
+/** The memory that compute processes hold on each KFD node, or undefined where they cannot be listed. */
+export function vramByNode(host: Host): Map<number, number> | undefined {
+  if (isMissing(host.stat(PROCESSES))) return undefined;
+  const totals = new Map<number, number>();
+  for (const pid of numbersIn(host, PROCESSES)) {
+    for (const id of nodesOf(host, `${PROCESSES}/${pid}`)) {
+      totals.set(id, (totals.get(id) ?? 0) + (readInteger(host, `${PROCESSES}/${pid}/vram_${id}`) ?? 0));
+    }
+  }
+  return totals;
+}

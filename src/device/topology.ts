@@ -1,0 +1,79 @@
+import type { Host } from '../host/host.js';
+import { type KfdProperties, readKfdEntries } from './kfd.js';
+import type { Monitor } from './monitor.js';
+
+const XGMI_LINK = 11;
+const MEGA = 1e6;
+
+/** The way from one GPU to another. */
+export interface Link {
+  type: 'xgmi' | 'pcie';
+  /** 1 for a direct link, 2 through one CPU, 3 through two. Null where the NUMA nodes are unknown. */
+  hops: number | null;
+  /** KFD's cost of the way. Lower is nearer. */
+  weight: number | null;
+  bandwidth_bytes_per_s: number | null;
+}
+
+export interface TopologyRow {
+  index: number;
+  bdf: string;
+  name: string;
+  numa_node: number | null;
+  cpu_affinity: string | null;
+  /** To each GPU, by index, with null for itself. */
+  links: (Link | null)[];
+}
+
+/** KFD's links, read a node at a time as they are needed. */
+export class KfdLinks {
+  private readonly byNode = new Map<number, KfdProperties[]>();
+
+  constructor(private readonly host: Host) {}
+
+  from(node: number): KfdProperties[] {
+    const links = this.byNode.get(node) ?? readKfdEntries(this.host, node, 'io_links');
+    this.byNode.set(node, links);
+    return links;
+  }
+
+  private direct(from: number, to: number): KfdProperties | undefined {
+    return this.from(from).find((link) => link.get('node_to') === to);
+  }
+
+  /** CPU nodes come first, so the lowest node that a GPU links to is its CPU. */
+  private toCpu(node: number): { cpu: number; weight: number } | undefined {
+    const [link] = this.from(node).toSorted((a, b) => (a.get('node_to') ?? 0) - (b.get('node_to') ?? 0));
+    return link && { cpu: link.get('node_to') ?? 0, weight: link.get('weight') ?? 0 };
+  }
+
+  /** The way between two GPU nodes: their own link, or else through their CPUs. */
+  between(from: number, to: number): Link | undefined {
+    const link = this.direct(from, to);
+    if (link) {
+      const bandwidth_bytes_per_s = (link.get('max_bandwidth') ?? 0) * MEGA || null;
+      const type = link.get('type') === XGMI_LINK ? 'xgmi' : 'pcie';
+      return { type, hops: 1, weight: link.get('weight') ?? null, bandwidth_bytes_per_s };
+    }
+    const [near, far] = [this.toCpu(from), this.toCpu(to)];
+    if (!near || !far) return undefined;
+    const crossing = near.cpu === far.cpu ? 0 : this.direct(near.cpu, far.cpu)?.get('weight');
+    const weight = crossing === undefined ? null : near.weight + crossing + far.weight;
+    return { type: 'pcie', hops: near.cpu === far.cpu ? 2 : 3, weight, bandwidth_bytes_per_s: null };
+  }
+}
+
+/** How each GPU reaches each other one. Without KFD, only the NUMA nodes tell. */
+export function readTopology(monitor: Monitor): TopologyRow[] {
+  const gpus = monitor.sample({ fields: ['numa_node', 'cpu_affinity'] });
+  const kfd = new KfdLinks(monitor.host);
+  return gpus.map(({ index, bdf, name, metrics, partitions: [from] }) => {
+    const links = gpus.map(({ index: other, metrics: { numa_node }, partitions: [to] }): Link | null => {
+      if (other === index) return null;
+      const hops = numa_node === null || metrics.numa_node === null ? null : numa_node === metrics.numa_node ? 2 : 3;
+      const known = from && to && kfd.between(from.kfd_node, to.kfd_node);
+      return known ?? { type: 'pcie', hops, weight: null, bandwidth_bytes_per_s: null };
+    });
+    return { index, bdf, name, ...metrics, links };
+  });
+}

@@ -1,0 +1,17 @@
+/** What can be made to go wrong with a simulated GPU. */
+export const FAULTS = {
+  hang: 'reads of its sensors never return',
+  reset: 'its sensors answer "busy", as during a reset',
+  unplug: 'it falls off the bus',
+  suspend: 'it sleeps, until a sensor is read',
+  throttle: 'its power limit holds it back',
+  overheat: 'it runs hot, and slows down',
+  lag: 'it runs at 60% of its clock, with no cause shown',
+  ecc: 'its memory has corrected errors',
+  'ecc-uncorrectable': 'its memory has uncorrectable errors, and pages to retire',
+  pcie: 'its PCIe link is narrow and slow, and replays packets',
+  xgmi: 'one XGMI link is down, with errors',
+  garbled: 'its gpu_metrics table is nonsense',
+} as const;
+
+export type FaultKind = keyof typeof FAULTS;

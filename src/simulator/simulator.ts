@@ -1,0 +1,185 @@
+import { monotonicMs, sleepSync } from '../core/clock.js';
+import { InputError } from '../core/errors.js';
+import { type Reading, valueOr } from '../core/reading.js';
+import { suggest } from '../core/suggest.js';
+import { failure } from '../host/host.js';
+import { Tree, TreeHost } from '../host/tree-host.js';
+import { addDeviceFiles } from './device-files.js';
+import { BUSY, type Driver, type Sensor } from './driver.js';
+import { FAULTS, type FaultKind } from './faults.js';
+import { SimulatedGpu } from './gpu.js';
+import { addKfdTopology } from './kfd-files.js';
+import { DEFAULT_MODEL, MODELS, type ModelName } from './models.js';
+import { addProcesses } from './process-files.js';
+import { type GpuState, initialState, type State, StateFile } from './state.js';
+import { addSystemFiles } from './system-files.js';
+
+export interface SimulatorOptions {
+  model?: string;
+  stateFile?: string;
+  /** Milliseconds since 1970, for a test that drives the time. `sleep` then moves this simulator's clock alone. */
+  clock?: () => number;
+}
+
+const STATE_CHECK_MS = 20;
+const ENDING_SIGNALS = ['SIGTERM', 'SIGKILL', 'SIGINT', 'SIGHUP', 'SIGQUIT'];
+
+function oneOf<Name extends string>(what: string, name: string, table: Record<Name, unknown>): Name {
+  if (Object.hasOwn(table, name)) return name as Name;
+  const names = Object.keys(table);
+  throw new InputError(
+    `the simulator has no ${what} "${name}"`,
+    suggest(name, names) ?? `There are: ${names.join(', ')}.`,
+  );
+}
+
+/** A host that plays a machine. It serves the bytes that the driver would, takes writes, and has faults on request. */
+export class Simulator extends TreeHost {
+  readonly kind = 'simulator';
+  readonly simulated = true;
+  readonly env = process.env;
+  private readonly file: StateFile | undefined;
+  private readonly clock: (() => number) | undefined;
+  private state: State;
+  private files: Tree | undefined;
+  private checkedAtMs = 0;
+  private sleptMs = 0;
+
+  constructor({ model, stateFile, clock }: SimulatorOptions = {}) {
+    super();
+    const name = model === undefined ? undefined : oneOf<ModelName>('model', model.toLowerCase(), MODELS);
+    this.clock = clock;
+    this.file = stateFile === undefined ? undefined : new StateFile(stateFile);
+    const stored = this.file?.readIfChanged();
+    if (stored && name && stored.model !== name)
+      throw new InputError(`${stateFile}: the state of ${stored.model}, not of ${name}`);
+    this.state = stored ?? initialState(name ?? DEFAULT_MODEL, this.wallTime());
+    if (!stored) this.file?.write(this.state);
+  }
+
+  readonly wallTime = (): number => (this.clock ? this.clock() + this.sleptMs : Date.now());
+
+  now(): number {
+    return this.clock ? this.wallTime() : monotonicMs();
+  }
+
+  sleep(ms: number): void {
+    if (this.clock) this.sleptMs += ms;
+    else sleepSync(ms);
+  }
+
+  /** The truth behind a GPU's files, such as its exact energy. */
+  gpu(index: number, state = this.state): SimulatedGpu {
+    return new SimulatedGpu(state, index, this.wallTime);
+  }
+
+  private gpuState(state: State, index: number): GpuState {
+    const own = state.gpus[index];
+    if (!own) throw new InputError(`there is no GPU ${index}`, `This model has ${state.gpus.length}, counted from 0.`);
+    return own;
+  }
+
+  private advance(edit: (state: State) => void, wallMs: number): void {
+    const next = structuredClone(this.state);
+    edit(next);
+    for (const index of next.gpus.keys()) this.gpu(index, next).continueFrom(this.gpu(index), wallMs);
+    this.state = next;
+    this.files = undefined;
+  }
+
+  /** Takes in what other programs changed, and ends the faults whose time is up. */
+  private refresh(): void {
+    this.checkedAtMs = this.now();
+    const stored = this.file?.readIfChanged();
+    if (stored) [this.state, this.files] = [stored, undefined];
+    const ends = this.state.gpus.flatMap(({ faults }) => faults.flatMap(({ until_ms }) => until_ms ?? []));
+    for (const endMs of ends.filter((end) => end <= this.wallTime()).sort((a, b) => a - b)) {
+      this.advance(({ gpus }) => {
+        for (const own of gpus) own.faults = own.faults.filter(({ until_ms }) => until_ms !== endMs);
+      }, endMs);
+    }
+  }
+
+  private change(edit: (state: State) => void): undefined {
+    this.refresh();
+    this.advance(edit, this.wallTime());
+    this.file?.write(this.state);
+  }
+
+  /** Gives a GPU a fault, until it is cleared or `forMs` has passed. `count` is the number of errors. */
+  inject(index: number, fault: string, { count = 1, forMs }: { count?: number; forMs?: number } = {}): void {
+    const kind = oneOf<FaultKind>('fault', fault, FAULTS);
+    if (/^(ecc|xgmi)/.test(kind) && this.gpu(0).model.kind !== 'instinct') {
+      throw new InputError(`the model ${this.state.model} has no ECC or XGMI`);
+    }
+    const until_ms = forMs === undefined ? undefined : this.wallTime() + forMs;
+    this.change((state) => this.gpuState(state, index).faults.push({ kind, count, until_ms }));
+  }
+
+  /** Ends one fault or all, on one GPU or all. */
+  clear(index?: number, fault?: string): void {
+    const kind = fault && oneOf<FaultKind>('fault', fault, FAULTS);
+    this.change((state) => {
+      for (const own of index === undefined ? state.gpus : [this.gpuState(state, index)]) {
+        own.faults = own.faults.filter((each) => kind && each.kind !== kind);
+      }
+    });
+  }
+
+  private isHung(index: number): boolean {
+    this.refresh();
+    return this.gpu(index).has('hang');
+  }
+
+  private guarded(gpu: SimulatedGpu, sensor: Sensor): Sensor {
+    if (gpu.has('reset')) return () => BUSY;
+    if (!gpu.has('hang') && !gpu.has('suspend')) return sensor;
+    return () => {
+      while (this.isHung(gpu.index)) this.sleep(STATE_CHECK_MS);
+      if (gpu.has('suspend')) this.clear(gpu.index, 'suspend');
+      return sensor();
+    };
+  }
+
+  private driverOf(tree: Tree, gpu: SimulatedGpu): Driver {
+    const guard = ([name, sensor]: [string, Sensor]): [string, Sensor] => [name, this.guarded(gpu, sensor)];
+    return {
+      tree,
+      gpu,
+      path: `/sys/devices/pci0000:00/${gpu.bdf}`,
+      sensors: (folder, files) => tree.putFiles(folder, Object.fromEntries(Object.entries(files).map(guard))),
+      set: (name, value) =>
+        this.change((state) => {
+          const { settings } = this.gpuState(state, gpu.index);
+          if (value === undefined) delete settings[name];
+          else settings[name] = value;
+        }),
+    };
+  }
+
+  protected tree(): Tree {
+    if (this.now() - this.checkedAtMs >= STATE_CHECK_MS) this.refresh();
+    if (this.files) return this.files;
+    const tree = new Tree();
+    const gpus = this.state.gpus.map((_, index) => this.gpu(index)).filter((gpu) => !gpu.has('unplug'));
+    addSystemFiles(tree);
+    for (const gpu of gpus) addDeviceFiles(this.driverOf(tree, gpu), gpus);
+    addKfdTopology(tree, gpus, this.state.gpus.length > 1 ? 2 : 1);
+    addProcesses(tree, gpus);
+    this.files = tree;
+    return tree;
+  }
+
+  async probe(path: string): Promise<void> {
+    const real = valueOr(this.realPath(path), '');
+    const index = this.state.gpus.findIndex((_, at) => real.includes(this.gpu(at).bdf));
+    while (index >= 0 && this.isHung(index))
+      await new Promise((resolve) => setTimeout(resolve, STATE_CHECK_MS).unref());
+  }
+
+  signal(pid: number, signal: NodeJS.Signals): Reading<true> {
+    if (!this.tree().nodes.has(`/proc/${pid}`)) return failure(`process ${pid}`, 'ESRCH');
+    if (ENDING_SIGNALS.includes(signal)) this.change((state) => state.ended_pids.push(pid));
+    return true;
+  }
+}
