@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+process.chdir(root);
 const BUILT = 'dist/.built';
 const changedAt = (path) => statSync(root + path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -22,7 +23,8 @@ const inputs = ['src', 'package.json', 'package-lock.json', 'rolldown.config.mjs
 if (process.argv.includes('--force') || inputs.some((input) => changedAt(input) > changedAt(BUILT))) {
   console.error('Building...');
   rmSync(`${root}dist`, { recursive: true, force: true });
-  run('node node_modules/rolldown/bin/cli.mjs --config --logLevel warn');
+  const { build } = await import('rolldown');
+  await build((await import('../rolldown.config.mjs')).default);
   run('node node_modules/typescript/bin/tsc');
   chmodSync(`${root}dist/cli/gfxkit.cjs`, 0o755);
   writeFileSync(root + BUILT, '');

@@ -9,7 +9,16 @@ export interface CommandEntry {
 
 /** Every command, under its heading in the help. */
 export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
-  'See the GPUs:': {},
+  'See the GPUs:': {
+    status: { summary: 'show what each GPU is doing (the default)', load: () => import('./status.js') },
+    top: { summary: 'watch the GPUs and their processes live', load: () => import('./top.js') },
+    query: { summary: 'print chosen fields, once or in a loop', load: () => import('./query.js') },
+    processes: { summary: 'list the processes on each GPU', load: () => import('./processes.js') },
+    topology: { summary: 'show how the GPUs are linked', load: () => import('./topology.js') },
+    snapshot: { summary: 'save this machine to a file, for a bug report', load: () => import('./snapshot.js') },
+    simulate: { summary: "list the simulator's models, and inject faults", load: () => import('./simulate.js') },
+    welcome: { summary: 'what a bare `npm start` runs', load: () => import('./welcome.js'), hidden: true },
+  },
 
   'Explain hardware counters:': {},
 

@@ -2,10 +2,22 @@
 import { CommanderError } from 'commander';
 import { errorCause, errorCode, GfxkitError } from '../core/errors.js';
 import { note } from '../terminal/print.js';
+import { afterCommand } from './after-command.js';
+import { commandPosition, settleSimulate } from './machine-options.js';
 import { createProgram } from './program.js';
 
-async function main(args: string[]): Promise<void> {
-  const program = await createProgram((name) => args.includes(name));
+const DEFAULT_COMMAND = 'status';
+
+async function main(typed: string[]): Promise<void> {
+  if (typed[0] === 'complete' && typed[1] === '--') {
+    return (await import('./completion.js')).complete(await createProgram(() => true), typed.slice(2));
+  }
+  const args = await settleSimulate(typed);
+  const at = commandPosition(args);
+  const word = args[at];
+  const isUnnamed = word === undefined ? at === args.length : /^-(?!(h|-help|V|-version)$)/.test(word);
+  if (isUnnamed) args.splice(at, 0, DEFAULT_COMMAND);
+  const program = await createProgram((name) => name === args[args[at] === 'help' ? at + 1 : at]);
   await program.parseAsync(args, { from: 'user' });
 }
 
@@ -25,6 +37,10 @@ function exitCodeFor(error: unknown): number {
   return 70;
 }
 
-main(process.argv.slice(2)).catch((error: unknown) => {
-  process.exitCode = exitCodeFor(error);
-});
+main(process.argv.slice(2))
+  .catch((error: unknown) => {
+    process.exitCode = exitCodeFor(error);
+  })
+  .then(() => {
+    for (const step of afterCommand) step();
+  });

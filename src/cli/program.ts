@@ -1,17 +1,29 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.js';
 import { COMMANDS } from './commands.js';
+import { addMachineOptions } from './machine-options.js';
+import { addExamples } from './output.js';
 
 /** The command tree. Every command is listed, and those that `wanted` picks are loaded. */
 export async function createProgram(wanted: (name: string) => boolean): Promise<Command> {
   const program = new Command('gfxkit')
     .description('Watch, control and profile AMD GPUs, with no ROCm install.')
     .version(VERSION)
+    .enablePositionalOptions()
+    .configureHelp({ showGlobalOptions: true })
     .exitOverride();
+  addMachineOptions(program);
+  addExamples(program, {
+    '': 'what the GPUs are doing',
+    'top --simulate': 'the live view, on a machine without an AMD GPU',
+    'help query': "a command's options and examples",
+  });
   for (const [heading, entries] of Object.entries(COMMANDS)) {
     for (const [name, { summary, load, hidden = false }] of Object.entries(entries)) {
       const command = program.command(name, { hidden }).summary(summary).helpGroup(heading);
-      if (wanted(name)) (await load()).define(command);
+      if (!wanted(name)) continue;
+      (await load()).define(command);
+      addMachineOptions(command, true);
     }
   }
   return program;

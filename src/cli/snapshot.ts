@@ -1,0 +1,46 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { errorCause, errorCode, InputError } from '../core/errors.js';
+import { printable } from '../core/printable.js';
+import { formatBytes, plural } from '../core/units.js';
+import { openHost } from '../device/machine.js';
+import { captureSnapshot } from '../device/snapshot/capture.js';
+import { formatSnapshot } from '../host/snapshot-format.js';
+import { print, printLines } from '../terminal/print.js';
+import { exitDespite } from './machine.js';
+import { machineOptions } from './machine-options.js';
+import { addExamples, addFormatOptions, type FormatOptions, formatOf, printJson } from './output.js';
+
+function writeNew(file: string, text: string): void {
+  try {
+    writeFileSync(file, text, { flag: 'wx' });
+  } catch (error) {
+    // A full disk leaves a part of the file.
+    if (errorCode(error) !== 'EEXIST' && existsSync(file)) rmSync(file);
+    throw new InputError(`${file}: ${errorCause(error)}`);
+  }
+}
+
+async function run(named: string | undefined, options: FormatOptions, command: Command): Promise<void> {
+  const file = named ?? `gfxkit-snapshot-${new Date().toISOString().replace(/[-:]|\..*/g, '')}.json`;
+  const { snapshot, gpus } = await captureSnapshot(await openHost(machineOptions(command)));
+  await exitDespite(gpus.filter(({ state }) => state === 'hung'));
+  const text = formatSnapshot(snapshot);
+  if (file === '-') return print(text);
+  writeNew(file, text);
+  const { simulated } = snapshot;
+  const size_bytes = Buffer.byteLength(text);
+  if (formatOf(options) === 'json') return printJson({ simulated, file, gpu_count: gpus.length, size_bytes });
+  printLines([
+    `Saved ${plural(gpus.length, simulated ? 'simulated GPU' : 'GPU')} to ${printable(file)} (${formatBytes(size_bytes)}).`,
+    'Serial numbers, user and host names are replaced, and command arguments are left out.',
+  ]);
+}
+
+export function define(command: Command): void {
+  addFormatOptions(command, ['text', 'json'])
+    .description('Save what gfxkit reads of this machine to one new file, which --root replays.')
+    .argument('[file]', 'where to save it, or - for standard output (default: a dated name)')
+    .action(run);
+  addExamples(command, { 'snapshot bug.json': 'save this machine', 'status --root bug.json': 'look at it anywhere' });
+}
