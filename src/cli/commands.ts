@@ -22,7 +22,12 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
 
   'Explain hardware counters:': {},
 
-  'Explain timelines:': {},
+  'Explain timelines:': {
+    trace: {
+      summary: "explain where a job's time went; compare, convert and query traces",
+      load: () => import('./trace.js'),
+    },
+  },
 
   'Measure, test and port:': {
     hipify: { summary: 'translate CUDA source to HIP', load: () => import('./hipify.js') },

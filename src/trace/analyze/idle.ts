@@ -1,0 +1,183 @@
+import { shortKernelName } from '../../core/kernel-name.js';
+import { quantileOfSorted, sum } from '../../core/statistics.js';
+import { Kind, nameOf } from '../model.js';
+import { remember } from '../part.js';
+import { callRole } from './call-role.js';
+import { coverageFor, forEachGap } from './gpu-time.js';
+import { type Links, NONE } from './links.js';
+import { type Coverage, Largest } from './search.js';
+import { byTotal, type Moment } from './totals.js';
+
+export const IDLE_CAUSES = {
+  host: 'the host had not launched the next work yet',
+  blocking_call: 'the host had waited for the GPU, so nothing was queued',
+  blocking_copy: 'the host was held in a copy, so nothing was queued',
+  allocation: 'the host was allocating or freeing memory',
+  runtime_call: 'the host was in another slow runtime call',
+  data_loading: 'the host was waiting for its data loader',
+  driver: 'the driver was serving page faults, migrations or evictions',
+  dispatch: 'the usual pause between two queued kernels',
+  dependency: 'queued work was waiting for an event, or the GPU was shared',
+  unknown: 'the trace lacks the launch call of the next work',
+} as const;
+export type IdleCause = keyof typeof IDLE_CAUSES;
+
+export interface Gap extends Moment {
+  idle_ns: number;
+  cause: IdleCause;
+  /** What the launching thread was doing. */
+  during: string | null;
+  /** The work that ended the gap. */
+  before: string;
+}
+
+export interface IdleReport {
+  /** Summed over the GPUs. */
+  causes: { cause: IdleCause; gaps: number; total_ns: number; longest: Gap }[];
+  longest: Gap[];
+}
+
+export interface LaunchRow {
+  gpu: string;
+  launches: number;
+  /** From the start of the call to the start of its work. */
+  min_latency_ns: number | null;
+  median_latency_ns: number | null;
+  p95_latency_ns: number | null;
+  max_latency_ns: number | null;
+  /** The work that is launched and not yet started, seen at each launch. Near 1, the GPU waits for the host. */
+  mean_queue_depth: number;
+  max_queue_depth: number;
+}
+
+/** Queued kernels follow each other within a few microseconds. */
+const DISPATCH_NS = 20_000;
+
+class GapJudge {
+  private readonly roleOf;
+  private readonly isLoader;
+
+  constructor(private readonly links: Links) {
+    this.roleOf = links.perName(callRole);
+    this.isLoader = links.perName((name) => /data_?loader/i.test(name));
+  }
+
+  /** The innermost event of a kind that fills at least half of a stretch of a thread. */
+  private filling(kind: Kind, track: number, from: number, to: number): number {
+    const { links } = this;
+    let event = links.openAt(kind, track, (from + to) / 2);
+    const overlap = () => Math.min(to, links.events.end(event)) - Math.max(from, links.events.start(event));
+    while (event !== NONE && overlap() < (to - from) / 2) event = links.parentOf(event);
+    return event;
+  }
+
+  private outermost(call: number): number {
+    let outer = call;
+    while (outer !== NONE && this.links.parentOf(outer) !== NONE) outer = this.links.parentOf(outer);
+    return outer;
+  }
+
+  /** The cause of the gap from `from` to the start of `next`, and the host event to blame. */
+  judge(from: number, next: number, driver: Coverage): [IdleCause, culprit: number] {
+    const { links } = this;
+    const { events } = links;
+    const [launch, to] = [links.launchOf(next), events.start(next)];
+    if (driver.within(from, to) >= (to - from) / 2) return ['driver', NONE];
+    if (launch === NONE && links.issueTime(next) >= 0) return ['unknown', NONE];
+    const queued = launch === NONE ? from : Math.min(events.end(launch), to);
+    if (queued <= from || (to - queued > DISPATCH_NS && to - queued > queued - from)) {
+      return [to - from <= DISPATCH_NS ? 'dispatch' : 'dependency', NONE];
+    }
+    const track = events.track(launch);
+    for (let region = this.filling(Kind.region, track, from, to); region !== NONE; region = links.parentOf(region)) {
+      if (this.isLoader(region)) return ['data_loading', region];
+    }
+    const slow = this.outermost(this.filling(Kind.call, track, from, to));
+    const held = slow !== NONE ? slow : this.outermost(links.openAt(Kind.call, track, from - 1));
+    // Without a wait, the host would have been ahead by no more than the wait's length.
+    const role = held === NONE || events.duration(held) < (to - from) / 2 ? 'launch' : this.roleOf(held);
+    if (role === 'wait') return ['blocking_call', held];
+    if (role === 'sync_copy') return ['blocking_copy', held];
+    if (slow === NONE || role === 'launch' || events.duration(slow) < DISPATCH_NS) return ['host', NONE];
+    return [role === 'allocation' ? role : role === 'async_copy' ? 'blocking_copy' : 'runtime_call', slow];
+  }
+
+  describe({ gpu, from, next, idle, cause, culprit }: RawGap): Gap {
+    const { links } = this;
+    const [launch, to] = [links.launchOf(next), links.events.start(next)];
+    const filling = (kind: Kind) => this.filling(kind, links.events.track(launch), from, to);
+    const activities =
+      cause === 'host'
+        ? [filling(Kind.call), filling(Kind.operator), links.ownFrame(filling(Kind.python)), filling(Kind.region)]
+        : [];
+    return {
+      gpu: links.trace.gpus[gpu]?.label ?? null,
+      start_ns: from,
+      end_ns: to,
+      idle_ns: idle,
+      cause,
+      during: links.nameOrNull(activities.find((event) => event !== NONE) ?? culprit),
+      before: shortKernelName(nameOf(links.trace, next)),
+    };
+  }
+}
+
+interface RawGap {
+  gpu: number;
+  from: number;
+  next: number;
+  idle: number;
+  cause: IdleCause;
+  culprit: number;
+}
+
+export function idleReport(links: Links, top: number): IdleReport {
+  const judge = new GapJudge(links);
+  const longest = new Largest<RawGap>(top);
+  const causes = new Map<IdleCause, { gaps: number; total_ns: number; worst: RawGap }>();
+  links.workOfGpu.forEach((_, gpu) => {
+    const driver = coverageFor(links, gpu, [Kind.page_fault, Kind.migration, Kind.driver]);
+    forEachGap(links, gpu, (from, next, idle) => {
+      const [cause, culprit] = judge.judge(from, next, driver);
+      const gap = { gpu, from, next, idle, cause, culprit };
+      const row = remember(causes, cause, () => ({ gaps: 0, total_ns: 0, worst: gap }));
+      row.gaps++;
+      row.total_ns += idle;
+      if (idle > row.worst.idle) row.worst = gap;
+      longest.offer(idle, () => gap);
+    });
+  });
+  return {
+    causes: [...causes]
+      .map(([cause, { worst, ...row }]) => ({ cause, ...row, longest: judge.describe(worst) }))
+      .sort(byTotal),
+    longest: longest.items().map((gap) => judge.describe(gap)),
+  };
+}
+
+export function launchRows(links: Links): LaunchRow[] {
+  const { events } = links;
+  return links.workOfGpu.flatMap((all, gpu): LaunchRow[] => {
+    const work = all.filter((event) => links.launchOf(event) !== NONE);
+    if (work.length === 0) return [];
+    const issues = new Float64Array(work.map((event) => links.issueTime(event)));
+    const latencies = issues.map((time, index) => Math.max(0, events.start(work[index] as number) - time)).sort();
+    let started = 0;
+    const depths = issues.sort().map((time, index) => {
+      while (started < work.length && events.start(work[started] as number) < time) started++;
+      return Math.max(1, index + 1 - started);
+    });
+    return [
+      {
+        gpu: links.trace.gpus[gpu]?.label ?? '',
+        launches: work.length,
+        min_latency_ns: quantileOfSorted(latencies, 0),
+        median_latency_ns: quantileOfSorted(latencies, 0.5),
+        p95_latency_ns: quantileOfSorted(latencies, 0.95),
+        max_latency_ns: quantileOfSorted(latencies, 1),
+        mean_queue_depth: sum(depths) / work.length,
+        max_queue_depth: depths.reduce((most, depth) => Math.max(most, depth)),
+      },
+    ];
+  });
+}

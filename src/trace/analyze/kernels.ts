@@ -1,0 +1,126 @@
+import { shortKernelName } from '../../core/kernel-name.js';
+import { percentOf, sum } from '../../core/statistics.js';
+import { type Detail, Kind, nameOf } from '../model.js';
+import { remember } from '../part.js';
+import type { KernelCategory } from './kernel-category.js';
+import { type Links, NONE } from './links.js';
+import { type Durations, groupEvents } from './totals.js';
+
+export interface KernelRow extends Durations {
+  name: string;
+  short_name: string;
+  category: KernelCategory;
+  /** Of all kernels' time. */
+  percent: number | null;
+  /** The operator, its inputs' shapes and the Python frame that launched most of this kernel's time. */
+  operator: string | null;
+  shapes: string | null;
+  python_frame: string | null;
+}
+
+export interface KernelReport {
+  count: number;
+  total_ns: number;
+  mean_ns: number | null;
+  distinct: number;
+  /** Kernels whose launch call the trace lacks. They count in every total. */
+  unattributed: { count: number; total_ns: number };
+  categories: { category: KernelCategory; calls: number; total_ns: number; percent: number | null }[];
+  top: KernelRow[];
+}
+
+/** The kernel time under one operator. Kernels under none are in a row named `UNATTRIBUTED`. */
+export interface OperatorRow {
+  name: string;
+  calls: number;
+  kernels: number;
+  total_ns: number;
+  percent: number | null;
+}
+
+export const UNATTRIBUTED = '(unattributed)';
+
+/** An operator's tensors, as in "64x128, 128x32". */
+export function shapesOf({ dims = [] }: Detail): string | null {
+  const tensors = dims.filter((shape): shape is unknown[] => Array.isArray(shape) && shape.length > 0);
+  const text = (shape: unknown[]) => (Array.isArray(shape[0]) ? `list of ${shape.length}` : shape.join('x'));
+  return tensors.map(text).join(', ') || null;
+}
+
+function launcherOf(links: Links, kernels: number[]): Pick<KernelRow, 'operator' | 'shapes' | 'python_frame'> {
+  const { events } = links;
+  const frameOf = (kernel: number) => links.ownFrame(links.around(Kind.python, kernel));
+  const [[, group] = []] = groupEvents(events, kernels, (kernel) => {
+    const operator = links.around(Kind.operator, kernel);
+    const frame = frameOf(kernel);
+    if (operator === NONE && frame === NONE) return undefined;
+    return `${operator === NONE || `${events.name(operator)} ${events.detail(operator)}`} ${frame === NONE || events.name(frame)}`;
+  });
+  if (!group) return { operator: null, shapes: null, python_frame: null };
+  const operator = links.around(Kind.operator, group.longest);
+  return {
+    operator: links.nameOrNull(operator),
+    shapes: operator === NONE ? null : shapesOf(links.detailOf(operator)),
+    python_frame: links.nameOrNull(frameOf(group.longest)),
+  };
+}
+
+export function kernelReport(links: Links, top: number): KernelReport {
+  const { trace, events } = links;
+  const kernels = links.ofKind(Kind.kernel);
+  const groups = groupEvents(events, kernels, (kernel) => events.name(kernel));
+  const total = sum(groups.map(([, group]) => group.total));
+  const launched = new Map(groups.slice(0, top).map(([name]) => [name, [] as number[]]));
+  const unattributed = { count: 0, total_ns: 0 };
+  const hasLaunchers = links.ofKind(Kind.operator).length + links.ofKind(Kind.python).length > 0;
+  for (const kernel of kernels) {
+    if (links.launchOf(kernel) === NONE) {
+      unattributed.count++;
+      unattributed.total_ns += events.duration(kernel);
+    } else if (hasLaunchers) launched.get(events.name(kernel))?.push(kernel);
+  }
+  const categories = new Map<KernelCategory, { calls: number; total_ns: number }>();
+  for (const [, group] of groups) {
+    const row = remember(categories, links.categoryOf(group.longest), () => ({ calls: 0, total_ns: 0 }));
+    row.calls += group.count;
+    row.total_ns += group.total;
+  }
+  return {
+    count: kernels.length,
+    total_ns: total,
+    mean_ns: kernels.length > 0 ? total / kernels.length : null,
+    distinct: groups.length,
+    unattributed,
+    categories: [...categories]
+      .map(([category, row]) => ({ category, ...row, percent: percentOf(row.total_ns, total) }))
+      .sort((a, b) => b.total_ns - a.total_ns),
+    top: groups.slice(0, top).map(([id, group]) => ({
+      name: nameOf(trace, group.longest),
+      short_name: shortKernelName(nameOf(trace, group.longest)),
+      category: links.categoryOf(group.longest),
+      ...group.durations(),
+      percent: percentOf(group.total, total),
+      ...launcherOf(links, launched.get(id) ?? []),
+    })),
+  };
+}
+
+/** Kernel time by the innermost operator around each launch. It is empty for a trace with no operators. */
+export function operatorRows(links: Links): OperatorRow[] {
+  if (links.ofKind(Kind.operator).length === 0) return [];
+  const instances = new Map<string, Set<number>>();
+  const groups = groupEvents(links.events, links.ofKind(Kind.kernel), (kernel) => {
+    const operator = links.around(Kind.operator, kernel);
+    const name = links.nameOrNull(operator) ?? UNATTRIBUTED;
+    remember(instances, name, () => new Set()).add(operator === NONE ? kernel : operator);
+    return name;
+  });
+  const total = sum(groups.map(([, group]) => group.total));
+  return groups.map(([name, group]) => ({
+    name,
+    calls: instances.get(name)?.size ?? 0,
+    kernels: group.count,
+    total_ns: group.total,
+    percent: percentOf(group.total, total),
+  }));
+}

@@ -1,0 +1,165 @@
+import {
+  allocateColumns,
+  COLUMN_NAMES,
+  type Counter,
+  type EventColumns,
+  Events,
+  type Gpu,
+  type GpuIdentity,
+  type Process,
+  type Trace,
+  type Track,
+} from './model.js';
+import { type Owner, type Part, type Place, remember, type Series, StringTable } from './part.js';
+
+/** Past 52 days from the origin, a double no longer holds every nanosecond. */
+const MAX_OFFSET_NS = 2n ** 52n;
+
+const RANK_LAST = Number.MAX_SAFE_INTEGER;
+const byRank = (a: Owner, b: Owner): number => (a.rank ?? RANK_LAST) - (b.rank ?? RANK_LAST);
+const byId = (a = '', b = ''): number => a.length - b.length || (a < b ? -1 : Number(a > b));
+
+function labelled(identity: GpuIdentity, rank: number | null, uses: Map<string, number>): Gpu {
+  const { device } = identity;
+  const label = `${rank === null ? '' : `rank ${rank} `}${/^\d+$/.test(device) ? 'GPU ' : ''}${device}`;
+  const use = (uses.get(label) ?? 0) + 1;
+  uses.set(label, use);
+  return { ...identity, rank, label: use > 1 ? `${label} (${use})` : label };
+}
+
+/** The processes, GPUs and tracks of all parts, ordered by rank and then by id. */
+function arrange(parts: Part[]) {
+  const owners = new Map<string, Owner>();
+  const used = parts.flatMap(({ places, columns }) => {
+    const seen = new Uint8Array(places.length);
+    for (let event = 0; event < columns.track.length; event++) seen[columns.track[event] as number] = 1;
+    return places.filter((_, index) => seen[index]);
+  });
+  for (const { owner } of [...used, ...parts.flatMap(({ series }) => series)]) {
+    const known = remember(owners, owner.key, () => ({ ...owner }));
+    known.pid ??= owner.pid;
+    known.name ??= owner.name;
+    known.rank ??= owner.rank;
+  }
+  const ordered = [...owners.values()].sort(byRank);
+  const processIds = new Map(ordered.map(({ key }, index) => [key, index]));
+  const processOf = ({ owner }: Place | Series): number => processIds.get(owner.key) as number;
+  const processes: Process[] = ordered.map(({ pid = null, name = null, rank = null }) => ({ pid, name, rank }));
+
+  const [gpus, tracks]: [Gpu[], Track[]] = [[], []];
+  const [gpuIds, trackIds] = [new Map<string, number>(), new Map<string, number>()];
+  const labelUses = new Map<string, number>();
+  const trackOfPlace = new Map<Place, number>();
+  used.sort((a, b) => processOf(a) - processOf(b) || byId(a.gpu?.device, b.gpu?.device) || byId(a.id, b.id));
+  for (const place of used) {
+    const { id, name = null, gpu: identity } = place;
+    const process = processOf(place);
+    const { key, rank = null } = ordered[process] as Owner;
+    const gpuKey = `${place.gpuKey ?? key}\n${rank}\n${identity?.device}`;
+    const gpu = identity ? remember(gpuIds, gpuKey, () => gpus.push(labelled(identity, rank, labelUses)) - 1) : null;
+    const addTrack = () => tracks.push({ process, gpu, id, name, first: 0, end: 0 }) - 1;
+    trackOfPlace.set(place, remember(trackIds, `${process}\n${gpu}\n${id}`, addTrack));
+  }
+  return { processes, gpus, tracks, trackOfPlace, processOf };
+}
+
+function earliest({ columns: { start }, series }: Part): number {
+  let least = Number.POSITIVE_INFINITY;
+  for (const times of [start, ...series.map(({ times }) => times)]) {
+    for (let index = 0; index < times.length; index++) least = Math.min(least, times[index] as number);
+  }
+  return Number.isFinite(least) ? Math.floor(least) : 0;
+}
+
+/** The events that `order` lists, in that order. */
+export function pickEvents(from: EventColumns, order: Uint32Array): EventColumns {
+  const to = allocateColumns(order.length);
+  for (let index = 0; index < order.length; index++) {
+    const event = order[index] as number;
+    to.kind[index] = from.kind[event] as number;
+    to.track[index] = from.track[event] as number;
+    to.name[index] = from.name[event] as number;
+    to.start[index] = from.start[event] as number;
+    to.duration[index] = from.duration[event] as number;
+    to.correlation[index] = from.correlation[event] as number;
+    // Few events have these, and memory that is never written costs nothing.
+    if (from.bytes[event]) to.bytes[index] = from.bytes[event] as number;
+    if (from.detail[event]) to.detail[index] = from.detail[event] as number;
+  }
+  return to;
+}
+
+export function joinColumns(all: EventColumns[]): EventColumns {
+  if (all.length === 1) return all[0] as EventColumns;
+  const joined = allocateColumns(all.reduce((length, { kind }) => length + kind.length, 0));
+  let at = 0;
+  for (const columns of all) {
+    for (const name of COLUMN_NAMES) joined[name].set(columns[name], at);
+    at += columns.kind.length;
+  }
+  return joined;
+}
+
+/** Puts events in the model's order, and gives each track its range. */
+export function orderEvents(columns: EventColumns, unranged: Track[]): { events: Events; tracks: Track[] } {
+  const unordered = new Events(columns);
+  const lists = unranged.map((): number[] => []);
+  for (let event = 0; event < unordered.length; event++) lists[unordered.track(event)]?.push(event);
+  const order = new Uint32Array(unordered.length);
+  let end = 0;
+  const tracks = unranged.map((track, index) => {
+    // Files hold long sorted runs, which an Array's sort merges and a typed array's ignores.
+    const list = (lists[index] as number[]).sort(
+      (a, b) => unordered.start(a) - unordered.start(b) || unordered.duration(b) - unordered.duration(a),
+    );
+    order.set(list, end);
+    end += list.length;
+    return { ...track, first: end - list.length, end };
+  });
+  return { events: new Events(pickEvents(columns, order)), tracks };
+}
+
+function toCounter({ name, unit, times, values }: Series, process: number, shift: number): Counter {
+  const order = times.map((_, index) => index).sort((a, b) => (times[a] as number) - (times[b] as number));
+  return {
+    process,
+    name,
+    unit,
+    times: new Float64Array(order.map((index) => (times[index] as number) + shift)),
+    values: new Float64Array(order.map((index) => values[index] as number)),
+  };
+}
+
+/** One trace, on one clock, from any number of files. It uses the parts up. */
+export function assemble(parts: Part[]): Trace {
+  const { processes, gpus, tracks, trackOfPlace, processOf } = arrange(parts);
+  const warnings = [...new Set(parts.flatMap((part) => part.warnings))];
+  const filled = parts.filter(({ columns, series }) => columns.kind.length + series.length > 0);
+  const beginnings = filled.map((part) => part.origin + BigInt(earliest(part)));
+  const origin = beginnings.reduce((least, time) => (time < least ? time : least), beginnings[0] ?? 0n);
+  const table = new StringTable();
+  const counters: Counter[] = [];
+
+  filled.forEach((part, index) => {
+    const lead = (beginnings[index] as bigint) - origin;
+    const foreign = lead > MAX_OFFSET_NS;
+    if (foreign) warnings.push(`${part.path} is on another clock, so it is shown from the start of the trace`);
+    const shift = Number(part.origin - origin - (foreign ? lead : 0n));
+    const stringIds = part.strings.map((text) => table.intern(text));
+    const trackIds = part.places.map((place) => trackOfPlace.get(place) ?? 0);
+    const { track, name, detail, start } = part.columns;
+    for (let event = 0; event < track.length; event++) {
+      track[event] = trackIds[track[event] as number] as number;
+      name[event] = stringIds[name[event] as number] as number;
+      if (detail[event]) detail[event] = stringIds[detail[event] as number] as number;
+      start[event] = (start[event] as number) + shift;
+    }
+    for (const series of part.series) counters.push(toCounter(series, processOf(series), shift));
+  });
+
+  const sources = parts.map(({ path, format }) => ({ path, format }));
+  const joined = joinColumns(filled.map(({ columns }) => columns));
+  for (const part of parts) part.columns = allocateColumns(0);
+  const { strings } = table;
+  return { origin, ...orderEvents(joined, tracks), strings, processes, gpus, counters, sources, warnings };
+}

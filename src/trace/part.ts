@@ -1,0 +1,216 @@
+import { plural } from '../core/units.js';
+import { allocateColumns, COLUMN_NAMES, type Detail, type EventColumns, type GpuIdentity, type Kind } from './model.js';
+
+/** A process as an importer knows it. */
+export interface Owner {
+  /** Equal keys are one process, even across files. Correlation ids are unique within it. */
+  key: string;
+  pid?: number | undefined;
+  name?: string | undefined;
+  rank?: number | undefined;
+}
+
+/** A track as an importer knows it. Places with the same owner, GPU and id become one track. */
+export interface Place {
+  owner: Owner;
+  id: string;
+  name?: string | undefined;
+  gpu?: GpuIdentity | undefined;
+  /** Equal keys are one GPU that several processes share. Without one, the GPU is the owner's alone. */
+  gpuKey?: string | undefined;
+}
+
+export interface Series {
+  owner: Owner;
+  name: string;
+  unit: string;
+  times: number[];
+  values: number[];
+}
+
+/** One file's events in the file's order, as plain data that can cross between threads. */
+export interface Part {
+  path: string;
+  format: string;
+  origin: bigint;
+  columns: EventColumns;
+  strings: string[];
+  places: Place[];
+  series: Series[];
+  warnings: string[];
+}
+
+/** `map`'s value for `key`, made on first use. */
+export function remember<Key, Value>(map: Map<Key, Value>, key: Key, make: (key: Key) => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make(key);
+    map.set(key, value);
+  }
+  return value;
+}
+
+/** JSON that a file holds as text. What is not valid reads as an empty object. */
+export function parseLoosely(json: unknown): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(String(json)));
+  } catch {
+    return {};
+  }
+}
+
+/** A program's name from its command line, whose arguments can hold secrets. */
+export const programName = (command: unknown): string | undefined =>
+  (typeof command === 'string' && command.trim().split(/\s/)[0]?.split('/').at(-1)) || undefined;
+
+export class StringTable {
+  readonly strings = [''];
+  private readonly ids = new Map([['', 0]]);
+  // A slice would keep the whole chunk that it was cut from alive, so a new string is copied.
+  intern(text: string): number {
+    const known = this.ids.get(text);
+    if (known !== undefined) return known;
+    const copy = Buffer.from(text).toString();
+    this.ids.set(copy, this.strings.length);
+    return this.strings.push(copy) - 1;
+  }
+}
+
+/** A stamp of zero this long before all the others is one that the profiler failed to take. */
+const UNSTAMPED_LEAD_NS = 100e9;
+
+/** What every importer fills. */
+export class PartBuilder extends StringTable {
+  columns = allocateColumns(1024);
+  length = 0;
+  readonly places: Place[] = [];
+  readonly warnings: string[] = [];
+  /** What the file says to add to its times, in nanoseconds. */
+  baseTime = 0n;
+  private originSeconds: number | undefined;
+  private untimed = 0;
+  private readonly owners = new Map<string, Owner>();
+  private readonly trackIds = new Map<string, number>();
+  private readonly allSeries = new Map<string, Series>();
+
+  constructor(
+    readonly path: string,
+    public format: string,
+  ) {
+    super();
+  }
+
+  readonly warn = (warning: string): void => {
+    if (!this.warnings.includes(warning)) this.warnings.push(warning);
+  };
+
+  /** A time as the columns hold it. It comes in two pieces because clocks pass 2^53 nanoseconds. */
+  time(seconds: number, nanoseconds: number): number {
+    if (Number.isSafeInteger(seconds)) this.originSeconds ??= seconds;
+    return (seconds - (this.originSeconds ?? 0)) * 1e9 + nanoseconds;
+  }
+
+  /** The same from whole nanoseconds in decimal. Anything else is NaN. */
+  timeOfDigits(digits: string): number {
+    return /^\d+$/.test(digits) ? this.time(Number(digits.slice(0, -9)), Number(digits.slice(-9))) : Number.NaN;
+  }
+
+  owner(key: string | number = ''): Owner {
+    return remember(this.owners, String(key), () => ({
+      key: `${this.path}\n${key}`,
+      pid: typeof key === 'number' ? key : undefined,
+    }));
+  }
+
+  /** The track of a thread or, with `gpu`, of a stream. */
+  track(owner: Owner, id: string, gpu?: GpuIdentity): number {
+    const key = `${owner.key}\n${gpu?.device}\n${id}`;
+    return remember(this.trackIds, key, () => this.places.push({ owner, id, gpu }) - 1);
+  }
+
+  /** The string id of a detail, or 0. Only the keys that `Detail` names are kept, and only with the right type. */
+  detail(fields: { [Key in keyof Detail]?: unknown }): number {
+    const list = (value: unknown) => (Array.isArray(value) ? value : undefined);
+    const text = (value: unknown) => (typeof value === 'string' && value) || undefined;
+    const count = (value: unknown) => (Number(value) > 0 && Number(value) < 2 ** 53 ? Number(value) : undefined);
+    const json = JSON.stringify({
+      dims: list(fields.dims),
+      types: list(fields.types),
+      inputs: list(fields.inputs),
+      collective: text(fields.collective),
+      group: text(fields.group),
+      group_size: count(fields.group_size),
+      stack: list(fields.stack)?.map(String),
+      period_ns: count(fields.period_ns),
+    } satisfies Record<keyof Detail, unknown>);
+    return json === '{}' ? 0 : this.intern(json);
+  }
+
+  series(owner: Owner, name: string, unit = ''): Series {
+    return remember(this.allSeries, `${owner.key}\n${name}`, () => ({ owner, name, unit, times: [], values: [] }));
+  }
+
+  reading(series: Series, time: number, value: number): void {
+    if (!Number.isFinite(time) || !Number.isFinite(value)) return;
+    series.times.push(time);
+    series.values.push(value);
+  }
+
+  add(
+    kind: Kind,
+    track: number,
+    name: number,
+    start: number,
+    duration: number,
+    correlation = 0,
+    bytes = 0,
+    detail = 0,
+  ) {
+    if (!(duration >= 0 && duration <= Number.MAX_SAFE_INTEGER && Math.abs(start) < 2 ** 63)) {
+      this.untimed++;
+      return;
+    }
+    if (this.length === this.columns.kind.length) this.grow();
+    const { columns } = this;
+    const event = this.length++;
+    columns.kind[event] = kind;
+    columns.track[event] = track;
+    columns.name[event] = name;
+    columns.start[event] = start;
+    columns.duration[event] = duration;
+    if (correlation > 0 && correlation < 2 ** 53) columns.correlation[event] = correlation;
+    if (bytes > 0 && bytes < 2 ** 53) columns.bytes[event] = bytes;
+    if (detail > 0) columns.detail[event] = detail;
+  }
+
+  private grow(): void {
+    const larger = allocateColumns(this.length * 2);
+    for (const name of COLUMN_NAMES) larger[name].set(this.columns[name]);
+    this.columns = larger;
+  }
+
+  private dropUnstamped(): void {
+    const zero = -(this.originSeconds ?? 0) * 1e9;
+    const starts = this.columns.start.subarray(0, this.length);
+    if (!starts.includes(zero)) return;
+    const stamped = starts.filter((start) => start !== zero);
+    if (stamped.length === 0 || stamped.some((start) => start < zero + UNSTAMPED_LEAD_NS)) return;
+    const kept = this.columns;
+    for (const name of COLUMN_NAMES) {
+      const column = kept[name].subarray(0, this.length).filter((_, event) => starts[event] !== zero);
+      this.columns = { ...this.columns, [name]: column };
+    }
+    this.untimed += this.length - stamped.length;
+    this.length = stamped.length;
+  }
+
+  finish(): Part {
+    this.dropUnstamped();
+    const { path, format, strings, places, warnings, untimed } = this;
+    if (untimed > 0) this.warn(`${path}: left out ${plural(untimed, 'event')} with no valid start and end`);
+    const trimmed = COLUMN_NAMES.map((name) => [name, this.columns[name].subarray(0, this.length)]);
+    const origin = BigInt(this.originSeconds ?? 0) * 1_000_000_000n + this.baseTime;
+    const series = [...this.allSeries.values()].filter(({ times }) => times.length > 0);
+    return { path, format, origin, columns: Object.fromEntries(trimmed), strings, places, series, warnings };
+  }
+}

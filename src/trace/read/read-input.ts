@@ -1,0 +1,23 @@
+import { type Part, PartBuilder } from '../part.js';
+import type { Input } from './inputs.js';
+
+/** Reads one input. `onBytes` is called with counts that add up to its size on disk. */
+export async function readInput(
+  { path, format, bytes, tables }: Input,
+  onBytes: (count: number) => void,
+): Promise<Part> {
+  const builder = new PartBuilder(path, format);
+  let left = bytes;
+  const onProgress = (count: number): void => {
+    onBytes(Math.min(count, left));
+    left = Math.max(0, left - count);
+  };
+  const options = { onProgress, onDamage: builder.warn };
+  if (format === 'Chrome JSON') await (await import('./chrome.js')).readChrome(builder, options);
+  else if (format === 'rocprofv3 JSON') await (await import('./rocprofv3-json.js')).readRocprofv3Json(builder, options);
+  else if (format === 'Perfetto') await (await import('./perfetto.js')).readPerfetto(builder, options);
+  else if (format === 'CSV') await (await import('./csv.js')).readCsvRun(builder, tables, options);
+  else await (await import('./database.js')).readDatabase(builder, options);
+  onProgress(left);
+  return builder.finish();
+}

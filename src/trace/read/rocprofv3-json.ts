@@ -1,0 +1,162 @@
+import type { ByteStreamOptions } from '../../io/byte-stream.js';
+import { type GpuIdentity, Kind } from '../model.js';
+import { type Owner, type PartBuilder, programName, remember } from '../part.js';
+import { COPY_TRACK, copyAgent, DRIVER_TRACK, isDriverKind, kindOfCategory } from '../vocabulary.js';
+import { type JsonCursor, keyTable } from './json-cursor.js';
+import { type JsonReaders, walkJson } from './json-walk.js';
+
+// The layout is that of rocprofiler-sdk's generateJSON.cpp. Names and agents come before the records that use them.
+const TOOL = 'rocprofiler-sdk-tool[]';
+const APIS = ['hip', 'hsa', 'marker', 'rccl', 'rocdecode', 'rocjpeg'].map((api) => `${api}_api`);
+const BUFFERS = [...APIS, 'kernel_dispatch', 'memory_copy', 'memory_allocation', 'scratch_memory', 'ompt', 'kfd'];
+
+const Field = { kind: 1, operation: 2, thread: 3, correlation: 4, kernel: 5, bytes: 6, agent: 7, source: 8, queue: 9 };
+const [START, END, NESTED] = [10, 11, 12];
+const FIELDS = keyTable({
+  kind: Field.kind,
+  operation: Field.operation,
+  thread_id: Field.thread,
+  correlation_id: Field.correlation,
+  kernel_id: Field.kernel,
+  bytes: Field.bytes,
+  allocation_size: Field.bytes,
+  agent_id: Field.agent,
+  dst_agent_id: Field.agent,
+  src_agent_id: Field.source,
+  queue_id: Field.queue,
+  start_timestamp: START,
+  timestamp: START,
+  end_timestamp: END,
+  dispatch_info: NESTED,
+});
+/** Ids are wrapped, as in `{"handle": 7}`. */
+const ID = keyTable({ handle: 1, internal: 1 });
+
+interface Domain {
+  kind: Kind;
+  name: string;
+  operations: string[];
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: small records, read whole, whose every field is converted on use
+type Loose = Record<string, any>;
+
+class Rocprofv3Reader {
+  private owner: Owner;
+  private domains: Domain[] = [];
+  private readonly agents = new Map<number, GpuIdentity>();
+  private readonly kernels = new Map<number, string>();
+  private readonly messages = new Map<number, string>();
+  private readonly counters = new Map<number, string>();
+  private readonly nameIds = new Map<number, number>();
+  private readonly trackIds = new Map<number, number>();
+  private readonly values = new Float64Array(NESTED);
+
+  constructor(private readonly builder: PartBuilder) {
+    this.owner = builder.owner();
+  }
+
+  readers(): JsonReaders {
+    const whole = (use: (value: Loose) => unknown) => (cursor: JsonCursor) => void use(Object(cursor.value()));
+    const readers: Record<string, (cursor: JsonCursor) => void> = {
+      metadata: whole((metadata) => this.startProcess(metadata)),
+      'agents[]': whole(({ id, product_name, name, cu_count }) => {
+        const identity = { name: String(product_name ?? ''), gfx: String(name ?? ''), computeUnits: Number(cu_count) };
+        this.agents.set(id?.handle, { device: String(id?.handle), ...identity });
+      }),
+      'counters[]': whole(({ id, name }) => this.counters.set(id?.handle, String(name))),
+      'strings.buffer_records[]': whole(({ kind, operations }) => {
+        const name = String(kind);
+        this.domains.push({ kind: kindOfCategory(name), name, operations: [operations].flat().map(String) });
+      }),
+      'strings.marker_api[]': whole(({ key, value }) => this.messages.set(key, String(value))),
+      'kernel_symbols[]': whole(({ kernel_id, formatted_kernel_name, kernel_name }) =>
+        this.kernels.set(kernel_id, String(formatted_kernel_name || kernel_name)),
+      ),
+      'callback_records.counter_collection[]': whole((record) => this.addCounters(record)),
+    };
+    for (const buffer of BUFFERS) {
+      const fallback = { kind: kindOfCategory(buffer), name: buffer, operations: [] };
+      readers[`buffer_records.${buffer}[]`] = (cursor) => this.addRecord(cursor, fallback);
+    }
+    return new Map(Object.entries(readers).map(([path, read]) => [`${TOOL}.${path}`, read]));
+  }
+
+  private startProcess({ pid, command }: Loose): void {
+    this.owner = Object.assign(this.builder.owner(Number(pid) || ''), { name: programName(command?.[0]) });
+    this.domains = [];
+    for (const table of [this.nameIds, this.trackIds, this.messages]) table.clear();
+  }
+
+  private addCounters({ dispatch_data, records }: Loose): void {
+    const { builder } = this;
+    const totals = new Map<number, number>();
+    for (const record of [records].flat()) {
+      const id = record?.counter_id?.handle;
+      totals.set(id, (totals.get(id) ?? 0) + Number(record?.value));
+    }
+    const time = builder.timeOfDigits(String(dispatch_data?.start_timestamp));
+    for (const [id, total] of totals) {
+      builder.reading(builder.series(this.owner, this.counters.get(id) ?? `counter ${id}`), time, total);
+    }
+  }
+
+  private readFields(cursor: JsonCursor, nested = false): void {
+    const { values } = this;
+    if (!cursor.enter()) return;
+    for (let field = cursor.key(FIELDS); field >= 0; field = cursor.key(FIELDS)) {
+      if (field === 0 || (field === NESTED && nested)) cursor.skip();
+      else if (field === NESTED) this.readFields(cursor, true);
+      else if (field >= START) {
+        cursor.time(0);
+        values[field] = values[END] = this.builder.time(cursor.seconds, cursor.nanoseconds);
+      } else if (cursor.peek() !== 0x7b) values[field] = cursor.number();
+      else {
+        cursor.enter();
+        for (let key = cursor.key(ID); key >= 0; key = cursor.key(ID)) {
+          if (key === 1) values[field] = cursor.number();
+          else cursor.skip();
+        }
+      }
+    }
+  }
+
+  private field(index: number): number {
+    return this.values[index] as number;
+  }
+
+  private addRecord(cursor: JsonCursor, fallback: Domain): void {
+    this.values.fill(0)[START] = Number.NaN;
+    this.readFields(cursor);
+    const domain = (this.field(Field.kind) > 0 && this.domains[this.field(Field.kind)]) || fallback;
+    const name = this.nameOf(domain);
+    const [start, correlation] = [this.field(START), this.field(Field.correlation)];
+    const track = this.trackOf(domain.kind, name);
+    this.builder.add(domain.kind, track, name, start, this.field(END) - start, correlation, this.field(Field.bytes));
+  }
+
+  private nameOf({ kind, name, operations }: Domain): number {
+    const { builder, nameIds } = this;
+    const message = kind === Kind.region && this.messages.get(this.field(Field.correlation));
+    if (message) return builder.intern(message);
+    if (kind !== Kind.kernel) return builder.intern(operations[this.field(Field.operation)] ?? name);
+    const id = this.field(Field.kernel);
+    return nameIds.get(id) ?? remember(nameIds, id, () => builder.intern(this.kernels.get(id) ?? `kernel ${id}`));
+  }
+
+  private trackOf(kind: Kind, name: number): number {
+    const { builder, owner, trackIds } = this;
+    const gpu = (agent: number) => this.agents.get(agent) ?? { device: String(agent) };
+    const [agent, queue, thread] = [this.field(Field.agent), this.field(Field.queue), this.field(Field.thread)];
+    if (kind === Kind.copy) {
+      const side = copyAgent(builder.strings[name] as string, this.field(Field.source), agent);
+      return builder.track(owner, COPY_TRACK, gpu(side));
+    }
+    if (isDriverKind(kind)) return builder.track(owner, DRIVER_TRACK);
+    if (kind !== Kind.kernel) return remember(trackIds, thread, () => builder.track(owner, String(thread)));
+    return builder.track(owner, String(queue), gpu(agent));
+  }
+}
+
+export const readRocprofv3Json = (builder: PartBuilder, options: ByteStreamOptions): Promise<void> =>
+  walkJson(builder, options, new Rocprofv3Reader(builder).readers());

@@ -1,0 +1,20 @@
+import { parentPort } from 'node:worker_threads';
+import { InputError } from '../../core/errors.js';
+import type { Input } from './inputs.js';
+import { readInput } from './read-input.js';
+import type { WorkerReply } from './read-parts.js';
+
+const reply = (message: WorkerReply, transfer: ArrayBuffer[] = []) => parentPort?.postMessage(message, transfer);
+
+parentPort?.on('message', async (input: Input) => {
+  try {
+    const part = await readInput(input, (bytes) => reply({ bytes }));
+    reply(
+      { part },
+      Object.values(part.columns).map(({ buffer }) => buffer),
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    reply({ failure: { message: error.message, hint: error.hint } });
+  }
+});

@@ -1,0 +1,45 @@
+import { InputError } from '../../core/errors.js';
+import { type ByteStreamOptions, readChunks } from '../../io/byte-stream.js';
+
+/** Thrown by a parser that runs off the end of the window. It is no Error, so it costs no stack trace. */
+export const OUT_OF_DATA = Symbol('out of data');
+
+/** Bytes that the format does not allow. What came before them still counts. */
+export class Malformed extends Error {}
+
+const MAX_RECORD_BYTES = 64 << 20;
+const PADDING = 16;
+
+export interface WindowParser {
+  /** The byte that fills the few after the window's end, where scanning loops stop without a bounds check. */
+  readonly padding: number;
+  /** Reads whole records from the start of `bytes`, and returns the offset of the first that it could not finish. */
+  parse(bytes: Buffer, length: number): number;
+}
+
+/**
+ * Slides a window over a file of records, so that memory does not grow with it.
+ * Returns how many bytes were read as records, and how many were left at the end.
+ */
+export async function parseWindows(path: string, options: ByteStreamOptions, parser: WindowParser) {
+  let window = Buffer.alloc(0);
+  let [length, wanted, consumed] = [0, 0, 0];
+  const parse = (): void => {
+    window.fill(parser.padding, length, length + PADDING);
+    const stop = parser.parse(window, length);
+    window.copyWithin(0, stop, length);
+    consumed += stop;
+    length -= stop;
+    // Waiting for twice the bytes keeps a huge record from being scanned again for each chunk.
+    wanted = length * 2;
+    if (length > MAX_RECORD_BYTES) throw new InputError(`${path} has a record of over 64 MiB at byte ${consumed}`);
+  };
+  for await (const chunk of readChunks(path, options)) {
+    const needed = length + chunk.length + PADDING;
+    if (needed > window.length) window = Buffer.concat([window.subarray(0, length)], needed * 2);
+    length += chunk.copy(window, length);
+    if (length >= wanted) parse();
+  }
+  if (length > 0) parse();
+  return { consumed, left: length };
+}
