@@ -58,10 +58,10 @@ if (HIPIFY_PERL && HIPIFY_SOURCES) {
     console.log(`\ngfxkit ${command} against ${HIPIFY_PERL}, in files:`);
     compareTrees(HIPIFY_SOURCES, translateCopy([...GFXKIT, command]), theirs);
   }
-  // Its warnings take it forty times as long, so they are off. Ours are always worked out.
+  // Its warnings take it many times as long, so they are off. Ours are always worked out.
   const args = ['-quiet-warnings', ...files.map((file) => join(HIPIFY_SOURCES, file))];
   const both = timeCommands({ ours: [...GFXKIT, 'hipify-perl', ...args], theirs: [...peer, ...args] }, 1);
-  report(`those files, hipify-perl -quiet-warnings`, both.theirs, 'ms');
+  report('those files, hipify-perl -quiet-warnings', both.theirs, 'ms');
   report('those files, gfxkit (quote it with the date of that copy)', both.theirs / both.ours, 'times as fast', {
     atLeast: 2,
   });

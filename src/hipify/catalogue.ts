@@ -19,6 +19,7 @@ import { SOLVER } from './names/solver.js';
 import { SPARSE } from './names/sparse.js';
 import { TENSOR } from './names/tensor.js';
 import { spellInHip } from './spelling.js';
+import { prefilter } from './tokens.js';
 
 export const HIP_VERSION = '7.0.0';
 
@@ -79,16 +80,11 @@ function load(): Map<string, ApiEntry> {
 
 export const CUDA_NAMES: ReadonlyMap<string, ApiEntry> = load();
 
-const pairOf = (name: string): number => (name.charCodeAt(0) % 128) * 128 + (name.charCodeAt(1) % 128);
-const FIRST_PAIRS = new Uint8Array(128 * 128);
-for (const name of CUDA_NAMES.keys()) FIRST_PAIRS[pairOf(name)] = 1;
-
-/** Two letters rule out nearly every other name, which saves hashing it. */
-export const entryOf = (name: string): ApiEntry | undefined =>
-  name.length > 1 && FIRST_PAIRS[pairOf(name)] ? CUDA_NAMES.get(name) : undefined;
+/** Whether a token could be one of these names. */
+export const mayBeCuda = prefilter(CUDA_NAMES.keys());
 
 /** HIP's name for a CUDA name, where it has one. */
 export function hipName(name: string): string | undefined {
-  const entry = entryOf(name);
+  const entry = CUDA_NAMES.get(name);
   return entry && entry.section !== 'unmatched' ? (entry.exception ?? spellInHip(name)) : undefined;
 }

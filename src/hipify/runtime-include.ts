@@ -1,11 +1,13 @@
-import { entryOf } from './catalogue.js';
+import { CUDA_NAMES } from './catalogue.js';
 import { hipHeader, RUNTIME_API_HEADER, RUNTIME_HEADER } from './headers.js';
-import { Kind, type Tokens } from './tokens.js';
+import { Kind, prefilter, type Tokens } from './tokens.js';
 
 const DEVICE_CODE = new Set(
   '__global__ __device__ __host__ __shared__ __constant__ __managed__ __syncthreads threadIdx blockIdx <<<'.split(' '),
 );
 const COMPILER_TESTS = new Set(['__CUDACC__', '__HIPCC__', '__NVCC__', '__CUDA_ARCH__', '__CUDACC_RTC__']);
+
+const mayMatter = prefilter([...DEVICE_CODE, ...COMPILER_TESTS, 'main', 'cuda']);
 
 export interface IncludeContext {
   /** The file's name. Its ending tells whether only nvcc ever compiled it. */
@@ -21,7 +23,7 @@ export function needsRuntimeInclude(tokens: Tokens, { path, always, isOwnHeader 
   let [inDirective, hasApiHeader, callsApi, standsAlone, covered] = [false, false, false, false, false];
   for (let index = 0; index < tokens.count; index++) {
     const kind = tokens.kind(index);
-    if (kind === Kind.Number || (kind === Kind.Punctuation && tokens.length(index) < 3)) continue;
+    if (kind < Kind.Header && !mayMatter(tokens, index)) continue;
     const text = tokens.text(index);
     if (kind === Kind.Directive || kind === Kind.DirectiveEnd) inDirective = kind === Kind.Directive;
     else if (kind === Kind.Header) {
@@ -39,7 +41,7 @@ export function needsRuntimeInclude(tokens: Tokens, { path, always, isOwnHeader 
       // A header that asks which compiler reads it also serves plain C++, which cannot read HIP's runtime.
       if (!onlyNvcc && COMPILER_TESTS.has(text)) return false;
       standsAlone ||= text === 'main';
-      callsApi ||= !hasApiHeader && text.startsWith('cuda') && entryOf(text)?.section === 'others';
+      callsApi ||= !hasApiHeader && text.startsWith('cuda') && CUDA_NAMES.get(text)?.section === 'others';
     }
   }
   return callsApi && standsAlone && /\.cu$/i.test(path);

@@ -4,7 +4,7 @@ import { Kind, type Tokens } from './tokens.js';
 export type Span = [first: number, last: number];
 
 // Bounds on looking around a token, which keep the whole pass linear.
-const MAX_CALL_TOKENS = 1000;
+const MAX_CALL_TOKENS = 500;
 const MAX_STATEMENT_REACH = 40;
 
 const CLOSES_TEMPLATE = /^>+$/;

@@ -5,6 +5,7 @@ export const Kind = {
   /** A string or character literal, raw strings included. */
   String: 3,
   Punctuation: 4,
+  // The preprocessor's kinds come last.
   /** The path of an include, with its quotes or angle brackets. */
   Header: 5,
   /** The # that opens a preprocessor line. */
@@ -67,6 +68,16 @@ export class Tokens {
     this.cells[at + 1] = start;
     this.cells[at + 2] = end;
   }
+}
+
+const pairAt = (text: string, at: number): number =>
+  (text.charCodeAt(at) & 127) * 128 + (text.charCodeAt(at + 1) & 127);
+
+/** A test that a token starts with the same two characters as one of `words`. It spares most tokens a look-up. */
+export function prefilter(words: Iterable<string>): (tokens: Tokens, index: number) => boolean {
+  const pairs = new Uint8Array(128 * 128);
+  for (const word of words) pairs[pairAt(word, 0)] = 1;
+  return (tokens, index) => pairs[pairAt(tokens.source, tokens.start(index))] === 1;
 }
 
 const code = (character: string): number => character.charCodeAt(0);

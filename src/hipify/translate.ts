@@ -1,4 +1,4 @@
-import { entryOf, hipName } from './catalogue.js';
+import { CUDA_NAMES, hipName, mayBeCuda } from './catalogue.js';
 import { hipHeader, RUNTIME_HEADER } from './headers.js';
 import { ownVariables } from './own-variables.js';
 import { needsRuntimeInclude } from './runtime-include.js';
@@ -81,8 +81,8 @@ export function translate(tokens: Tokens, options: TranslateOptions = {}): Trans
   const types: number[] = [];
   for (let index = 0; index < tokens.count; index++) {
     const kind = tokens.kind(index);
-    if (kind === Kind.Name) {
-      const section = entryOf(tokens.text(index))?.section;
+    if (kind === Kind.Name && mayBeCuda(tokens, index)) {
+      const section = CUDA_NAMES.get(tokens.text(index))?.section;
       if (section === 'types') types.push(index);
       else if (section === 'others') {
         renameToken(index);

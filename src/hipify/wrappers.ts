@@ -74,7 +74,8 @@ export function argumentEdits(tokens: Tokens, callee: number): Edit[] {
   const [wrapper, argument] = [rule[1], tokens.slice(...span)];
   if (argument.startsWith(`${wrapper}(`) || argument.includes('__VA_ARGS__')) return [];
   // HIP_SYMBOL is a macro, which would split table<int, 4> at its comma.
-  const [open, close] = wrapper === SYMBOL && /<.*,/s.test(argument) ? ['((', '))'] : ['(', ')'];
+  const [open, close] =
+    wrapper === SYMBOL && argument.includes('<') && argument.includes(',') ? ['((', '))'] : ['(', ')'];
   const [start, end] = [tokens.start(span[0]), tokens.end(span[1])];
   return [
     { start, end: start, text: wrapper + open },

@@ -1,4 +1,4 @@
-import { entryOf } from '../catalogue.js';
+import { CUDA_NAMES } from '../catalogue.js';
 import { hipHeader } from '../headers.js';
 import { isMacroName, isMember, isQualified, typeBefore } from '../syntax.js';
 import { Kind, type Tokens } from '../tokens.js';
@@ -49,7 +49,7 @@ function reviewTranslated(tokens: Tokens, index: number, exception: string | und
 
 /** Flags a name that HIP lacks. A name of CUDA's shape that the file itself defines goes into `defined`. */
 export function reviewName(tokens: Tokens, index: number, name: string, defined: Set<string>, flag: Flag): void {
-  const entry = entryOf(name);
+  const entry = CUDA_NAMES.get(name);
   if (entry && entry.section !== 'unmatched') {
     reviewTranslated(tokens, index, entry.exception, flag);
     return;

@@ -1,4 +1,5 @@
-import { Kind, type Tokens } from '../tokens.js';
+import { mayBeCuda } from '../catalogue.js';
+import { Kind, prefilter, type Tokens } from '../tokens.js';
 import { reviewHeader, reviewName } from './apis.js';
 import type { Finding, Flag } from './finding.js';
 import { IntrinsicReview, reviewNumber } from './warps.js';
@@ -23,9 +24,21 @@ function reviewAsm(tokens: Tokens, index: number, flag: Flag): void {
   for (let at = index + 1; at < index + MAX_ASM_TOKENS && !/^(?::|::|;)$/.test(tokens.text(at)); at++) {
     if (tokens.kind(at) === Kind.String) code.push(tokens.text(at));
   }
-  const text = code.join('').replaceAll('""', '');
-  const instruction = /[a-z]\w{0,30}(?:\.[\w:]+)+|trap|exit|brkpt/.exec(text.replace(/\\[nt]/g, ' '))?.[0];
-  if (PTX.test(text.replace(/\\[nt]/g, ' '))) flag(index, 'inline_ptx', instruction ?? 'asm', 'this is PTX assembly');
+  const text = code
+    .join('')
+    .replaceAll('""', '')
+    .replace(/\\[nt]/g, ' ');
+  const instruction = /[a-z]\w{0,30}(?:\.[\w:]+)+|trap|exit|brkpt/.exec(text)?.[0];
+  if (PTX.test(text)) flag(index, 'inline_ptx', instruction ?? 'asm', 'this is PTX assembly');
+}
+
+const mayBeOther = prefilter(['asm', 'npp']);
+
+function reviewWord(tokens: Tokens, index: number, defined: Set<string>, flag: Flag): void {
+  const name = tokens.text(index);
+  if (/^(?:asm|__asm|__asm__)$/.test(name)) reviewAsm(tokens, index, flag);
+  else if (name.startsWith('__CUDA_ARCH_')) flag(index, 'cuda_arch', name, 'it is undefined in HIP, so it reads as 0');
+  else reviewName(tokens, index, name, defined, flag);
 }
 
 function reviewPunctuation(tokens: Tokens, index: number, flag: Flag): void {
@@ -73,14 +86,8 @@ export function review(tokens: Tokens): Review {
     else if (kind === Kind.Header) reviewHeader(tokens, index, flag);
     else if (kind === Kind.String) reviewString(tokens, index, flag);
     else if (kind === Kind.Name) {
-      const name = tokens.text(index);
-      if (name === 'asm' || name === '__asm' || name === '__asm__') reviewAsm(tokens, index, flag);
-      else if (name.startsWith('__CUDA_ARCH_'))
-        flag(index, 'cuda_arch', name, 'it is undefined in HIP, so it reads as 0');
-      else {
-        reviewName(tokens, index, name, defined, flag);
-        intrinsics.visit(index, name);
-      }
+      if (mayBeCuda(tokens, index) || mayBeOther(tokens, index)) reviewWord(tokens, index, defined, flag);
+      intrinsics.visit(index);
     }
   }
   return { findings: [...findings.values()], defined: [...defined] };

@@ -114,9 +114,10 @@ export class IntrinsicReview {
     );
   }
 
-  visit(index: number, name: string): void {
-    const { tokens } = this;
+  visit(index: number): void {
     if (!this.usesMasks) return;
+    const { tokens } = this;
+    const name = tokens.text(index);
     if (name.startsWith('__') && tokens.is(index + 1, '(') && !isMacroName(tokens, index)) {
       if (SHUFFLE.test(name)) reviewShuffle(tokens, index, this.flag);
       if (TAKES_MASK.test(name)) this.reviewMaskArgument(index);
