@@ -18,20 +18,38 @@ const libraries = Object.fromEntries(
     .map((entry) => [entry === '.' ? 'index' : basename(entry), `src/${entry}/index.ts`]),
 );
 
+// Two libraries load Node's streams and sockets as they start, for things that we do not use. It costs 8 ms.
+const quickStart = {
+  name: 'quick-start',
+  transform: {
+    filter: { id: /(commander.lib.command|picocolors)\.js$/ },
+    handler: (code) =>
+      code
+        .replace("require('node:child_process')", '{}')
+        .replace("require('node:process')", 'globalThis.process')
+        .replace('(p.stdout || {}).isTTY', 'false'),
+  },
+};
+
 function bundle(input, dir, format, extension) {
   const define = { GFXKIT_VERSION: `'${manifest.version}'`, GFXKIT_CHUNK_EXTENSION: `'${extension}'` };
   const names = { entryFileNames: `[name]${extension}`, chunkFileNames: `[name]-[hash]${extension}` };
+  // Less to read at each start. Names stay, for stack traces.
+  const minify = format === 'cjs' && { mangle: false, codegen: { asciiOnly: true } };
   return {
     input: { ...input, ...workers },
     platform: 'node',
     external: Object.keys(manifest.dependencies),
     transform: { define },
-    output: { dir, format, cleanDir: true, ...names },
+    plugins: [quickStart],
+    // The launcher gives each file `require`, and no `import()`.
+    output: { dir, format, dynamicImportInCjs: false, minify, ...names },
   };
 }
 
 export default defineConfig([
   // CommonJS chunks start about 6 ms sooner than ES modules.
-  bundle({ gfxkit: 'src/cli/main.ts' }, 'dist/cli', 'cjs', '.cjs'),
+  bundle({ main: 'src/cli/main.ts' }, 'dist/cli', 'cjs', '.cjs'),
+  { input: 'src/cli/launcher.ts', platform: 'node', output: { file: 'dist/cli/gfxkit.cjs', format: 'cjs' } },
   bundle(libraries, 'dist/lib', 'esm', '.js'),
 ]);

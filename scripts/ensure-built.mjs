@@ -3,13 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-process.chdir(root);
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUILT = 'dist/.built';
-const changedAt = (path) => statSync(root + path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+// Each run adds the functions that it calls to the saved bytecode. The first loads every command.
+const WARM_UPS = ['complete -- x', '--root src', '--simulate', '--simulate=radeon --json'];
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function run(command) {
-  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -18,14 +19,15 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 }
 
-const sources = readdirSync(`${root}src`, { recursive: true }).map((file) => `src/${file}`);
+const sources = readdirSync('src', { recursive: true }).map((file) => `src/${file}`);
 const inputs = ['src', 'package.json', 'package-lock.json', 'rolldown.config.mjs', ...sources];
 if (process.argv.includes('--force') || inputs.some((input) => changedAt(input) > changedAt(BUILT))) {
   console.error('Building...');
-  rmSync(`${root}dist`, { recursive: true, force: true });
+  rmSync('dist', { recursive: true, force: true });
   const { build } = await import('rolldown');
   await build((await import('../rolldown.config.mjs')).default);
   run('node node_modules/typescript/bin/tsc');
-  chmodSync(`${root}dist/cli/gfxkit.cjs`, 0o755);
-  writeFileSync(root + BUILT, '');
+  for (const args of WARM_UPS) spawnSync(process.execPath, ['scripts/save-bytecode.cjs', ...args.split(' ')]);
+  chmodSync('dist/cli/gfxkit.cjs', 0o755);
+  writeFileSync(BUILT, '');
 }

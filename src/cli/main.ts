@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { errorCause, errorCode, GfxkitError } from '../core/errors.js';
 import { note } from '../terminal/print.js';

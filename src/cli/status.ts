@@ -3,9 +3,6 @@ import { accessWarnings } from '../device/absence.js';
 import { DEFAULT_FIELDS, fieldsAtPace } from '../device/fields/catalogue.js';
 import type { Monitor } from '../device/monitor.js';
 import { selectGpus } from '../device/select.js';
-import { toCsv } from '../io/csv-writer.js';
-import { detailLines } from '../terminal/device/details.js';
-import { queryColumn, queryRows } from '../terminal/device/query.js';
 import { SIMULATED_LABEL, STATUS_FIELDS, statusLines } from '../terminal/device/status.js';
 import { print, printLines, warn } from '../terminal/print.js';
 import { terminalWidth } from '../terminal/style.js';
@@ -18,7 +15,7 @@ interface Options extends FormatOptions {
   wake?: boolean;
 }
 
-export function printStatus(monitor: Monitor, options: Options): void {
+export async function printStatus(monitor: Monitor, options: Options): Promise<void> {
   const { host } = monitor;
   const { simulated } = host;
   const format = formatOf(options);
@@ -31,11 +28,14 @@ export function printStatus(monitor: Monitor, options: Options): void {
 
   if (format === 'json') printJson({ simulated, time: new Date(host.wallTime()).toISOString(), gpus, warnings });
   else if (format === 'csv') {
+    const { queryColumn, queryRows } = await import('../terminal/device/query.js');
+    const { toCsv } = await import('../io/csv-writer.js');
     const columns = (['index', 'bdf', 'name', 'gfx', 'hip_index', 'state', ...fields, 'simulated'] as const).map(
       queryColumn,
     );
     print(toCsv({ columns, rows: queryRows(gpus, host.wallTime(), simulated) }));
   } else if (options.all) {
+    const { detailLines } = await import('../terminal/device/details.js');
     const details = gpus.flatMap((gpu) => ['', ...detailLines(gpu, terminalWidth(), true)]);
     printLines(simulated ? [SIMULATED_LABEL, ...details] : details.slice(1));
   } else printLines(statusLines(gpus, simulated));

@@ -20,6 +20,6 @@ export function define(command: Command): void {
     }
     if (isTerminal && process.stdin.isTTY) return runTop(command, { notice });
     if (notice) printLines([notice]);
-    printStatus(await openGpus(command), {});
+    await printStatus(await openGpus(command), {});
   });
 }

@@ -1,10 +1,23 @@
-import fs from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  open as openAsync,
+  openSync,
+  read as readAsync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { monotonicMs, sleepSync } from '../core/clock.js';
 import { errorCode } from '../core/errors.js';
 import { isMissing, mapReading, type Reading } from '../core/reading.js';
 import { type FileFacts, failure, type Host, type Ioctl, MAX_FILE_BYTES, type OpenFile } from './host.js';
 
-const { O_RDONLY, O_WRONLY, O_TRUNC, O_NONBLOCK = 0, R_OK, W_OK } = fs.constants;
+const { O_RDONLY, O_WRONLY, O_TRUNC, O_NONBLOCK = 0, R_OK, W_OK } = constants;
 const REPLACEMENT_CHECK_MS = 1000;
 // Sysfs gives at most a page for an attribute, and all of it in one read.
 const PAGE_BYTES = 4096;
@@ -18,7 +31,7 @@ function readToEnd(path: string, descriptor: number, whole: boolean): Reading<Bu
       if (length >= MAX_FILE_BYTES) return failure(path, 'EFBIG');
       scratch = Buffer.concat([scratch], length * 4);
     }
-    const count = fs.readSync(descriptor, scratch, length, scratch.length - length, length);
+    const count = readSync(descriptor, scratch, length, scratch.length - length, length);
     length += count;
     if (count === 0 || (whole && length < PAGE_BYTES - 64)) return scratch.subarray(0, length);
   }
@@ -39,6 +52,10 @@ export abstract class DiskHost implements Host {
   abstract ioctl(path: string, call: Ioctl): Reading<Buffer>;
   abstract signal(pid: number, signal: NodeJS.Signals): Reading<true>;
 
+  protected openDescriptor(path: string, flags: number): number {
+    return openSync(this.locate(path, true), flags);
+  }
+
   protected attempt<T>(path: string, action: () => Reading<T>): Reading<T> {
     try {
       return action();
@@ -49,11 +66,11 @@ export abstract class DiskHost implements Host {
 
   protected withOpen<T>(path: string, flags: number, use: (descriptor: number) => Reading<T>): Reading<T> {
     return this.attempt(path, () => {
-      const descriptor = fs.openSync(this.locate(path, true), flags | O_NONBLOCK);
+      const descriptor = this.openDescriptor(path, flags | O_NONBLOCK);
       try {
         return use(descriptor);
       } finally {
-        fs.closeSync(descriptor);
+        closeSync(descriptor);
       }
     });
   }
@@ -67,16 +84,16 @@ export abstract class DiskHost implements Host {
     let descriptor: number | undefined;
     let checkedAt = this.now();
     const close = (): void => {
-      if (descriptor !== undefined) fs.closeSync(descriptor);
+      if (descriptor !== undefined) closeSync(descriptor);
       descriptor = undefined;
     };
     const readAgain = (): Reading<Buffer> => {
       // A deleted or replaced file would answer through the old descriptor for ever.
       if (descriptor !== undefined && this.now() - checkedAt > REPLACEMENT_CHECK_MS) {
         checkedAt = this.now();
-        if (fs.fstatSync(descriptor).nlink === 0) close();
+        if (fstatSync(descriptor).nlink === 0) close();
       }
-      descriptor ??= fs.openSync(this.locate(path, true), O_RDONLY | O_NONBLOCK);
+      descriptor ??= this.openDescriptor(path, O_RDONLY | O_NONBLOCK);
       return readToEnd(path, descriptor, true);
     };
     const read = (): Reading<Buffer> => {
@@ -88,16 +105,16 @@ export abstract class DiskHost implements Host {
   }
 
   list(path: string): Reading<string[]> {
-    return this.attempt(path, () => fs.readdirSync(this.locate(path, true)));
+    return this.attempt(path, () => readdirSync(this.locate(path, true)));
   }
 
   readLink(path: string): Reading<string> {
-    return this.attempt(path, () => fs.readlinkSync(this.locate(path, false)));
+    return this.attempt(path, () => readlinkSync(this.locate(path, false)));
   }
 
   stat(path: string): Reading<FileFacts> {
     return this.attempt<FileFacts>(path, () => {
-      const facts = fs.statSync(this.locate(path, true), { throwIfNoEntry: false });
+      const facts = statSync(this.locate(path, true), { throwIfNoEntry: false });
       if (!facts) return failure(path, 'ENOENT');
       const kind = facts.isDirectory() ? 'folder' : facts.isFile() ? 'file' : 'device';
       return { kind, mode: facts.mode & 0o7777, uid: facts.uid, gid: facts.gid, size: facts.size };
@@ -106,7 +123,7 @@ export abstract class DiskHost implements Host {
 
   mayUse(path: string): Reading<true> {
     return this.attempt<true>(path, () => {
-      fs.accessSync(this.locate(path, true), R_OK | W_OK);
+      accessSync(this.locate(path, true), R_OK | W_OK);
       return true;
     });
   }
@@ -115,10 +132,10 @@ export abstract class DiskHost implements Host {
     return new Promise((resolve) => {
       const located = this.attempt(path, () => this.locate(path, true));
       if (isMissing(located)) return resolve();
-      fs.open(located, O_RDONLY, (error, descriptor) => {
+      openAsync(located, O_RDONLY, (error, descriptor) => {
         if (error) return resolve();
-        fs.read(descriptor, Buffer.allocUnsafe(1), 0, 1, null, () => {
-          fs.closeSync(descriptor);
+        readAsync(descriptor, Buffer.allocUnsafe(1), 0, 1, null, () => {
+          closeSync(descriptor);
           resolve();
         });
       });
@@ -127,7 +144,7 @@ export abstract class DiskHost implements Host {
 
   write(path: string, text: string): Reading<true> {
     return this.withOpen<true>(path, O_WRONLY | O_TRUNC, (descriptor) => {
-      fs.writeSync(descriptor, text);
+      writeSync(descriptor, text);
       return true;
     });
   }

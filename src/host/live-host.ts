@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import { constants, realpathSync } from 'node:fs';
 import { errorCause } from '../core/errors.js';
 import { Missing, type Reading } from '../core/reading.js';
 import { DiskHost } from './disk-host.js';
@@ -14,11 +14,11 @@ export class LiveHost extends DiskHost {
   }
 
   realPath(path: string): Reading<string> {
-    return this.attempt(path, () => fs.realpathSync.native(path));
+    return this.attempt(path, () => realpathSync.native(path));
   }
 
   ioctl(path: string, call: Ioctl): Reading<Buffer> {
-    return this.withOpen(path, fs.constants.O_RDWR, (descriptor) => {
+    return this.withOpen(path, constants.O_RDWR, (descriptor) => {
       try {
         const result = nativeIoctl(descriptor, call);
         return typeof result === 'string' ? failure(path, result) : result;

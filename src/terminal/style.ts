@@ -2,7 +2,10 @@ import { fstatSync } from 'node:fs';
 import picocolors from 'picocolors';
 
 // Touching process.stdout loads the stream and socket modules, which a pipe or a file can do without.
-export const isTerminal: boolean = fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
+const output = fstatSync(1);
+const DEV_NULL = 0x103;
+export const isTerminal: boolean =
+  output.isCharacterDevice() && output.rdev !== DEV_NULL && process.stdout.isTTY === true;
 
 const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
 const forced = FORCE_COLOR !== undefined && FORCE_COLOR !== '0';
