@@ -136,7 +136,7 @@ export function assemble(parts: Part[]): Trace {
   const warnings = [...new Set(parts.flatMap((part) => part.warnings))];
   const filled = parts.filter(({ columns, series }) => columns.kind.length + series.length > 0);
   const beginnings = filled.map((part) => part.origin + BigInt(earliest(part)));
-  const origin = beginnings.reduce((least, time) => (time < least ? time : least), beginnings[0] ?? 0n);
+  const [origin = 0n] = beginnings.toSorted((a, b) => Number(a - b));
   const table = new StringTable();
   const counters: Counter[] = [];
 

@@ -1,5 +1,6 @@
+import { firstIndex } from '../analyze/search.js';
 import { isGpuWork, Kind } from '../model.js';
-import type { PartBuilder } from '../part.js';
+import { type PartBuilder, remember } from '../part.js';
 
 export interface FlowEnd {
   id: number;
@@ -8,21 +9,37 @@ export interface FlowEnd {
   thread: string | null;
 }
 
+const MICROSECOND = 1000;
+
 /**
- * rocprof v1's JSON has no correlation ids, only arrows in whole microseconds from the end of a call (or its
- * start, if the work began first) to the start of its work. This turns each arrow into an id.
+ * rocprof v1's JSON has no correlation ids, only arrows in whole microseconds from inside a call to the start of
+ * its work. This turns each arrow into an id. A copy with no arrow goes to the copy call that it ran within.
  */
 export function linkByFlows(builder: PartBuilder, flows: FlowEnd[]): void {
   const { kind, track, name, start, duration, correlation } = builder.columns;
-  const key = (thread: string | null | undefined, time: number) => `${thread} ${Math.floor(time / 1000)}`;
-  const ids = new Map(flows.map(({ id, time, thread }) => [key(thread, time), id + 1]));
   const launches = builder.strings.map((text) => /^hip.*(Launch|Memcpy|Memset)/.test(text));
+  const startOf = (event: number) => start[event] as number;
+  const calls = new Map<string | undefined, number[]>();
   for (let event = 0; event < builder.length; event++) {
-    const from = start[event] as number;
-    if (isGpuWork(kind[event] as number)) correlation[event] = ids.get(key(null, from)) ?? 0;
-    else if (kind[event] === Kind.call && launches[name[event] as number]) {
-      const thread = builder.places[track[event] as number]?.id;
-      correlation[event] = ids.get(key(thread, from + (duration[event] as number))) ?? ids.get(key(thread, from)) ?? 0;
-    }
+    if (kind[event] !== Kind.call || !launches[name[event] as number]) continue;
+    remember(calls, builder.places[track[event] as number]?.id, () => []).push(event);
+    correlation[event] = event + 1;
+  }
+  for (const list of calls.values()) list.sort((a, b) => startOf(a) - startOf(b));
+  const idAt = (list: number[] = [], time: number): number => {
+    const call = list[firstIndex(0, list.length, (at) => startOf(list[at] as number) >= time + MICROSECOND) - 1];
+    return call !== undefined && startOf(call) + (duration[call] as number) >= time ? call + 1 : 0;
+  };
+  const [sources, arrivals] = [new Map<number, number>(), new Map<number, number>()];
+  for (const { id, time, thread } of flows) {
+    if (thread === null) arrivals.set(Math.floor(time / MICROSECOND), id);
+    else sources.set(id, idAt(calls.get(thread), time));
+  }
+  const [onlyThread] = calls.size === 1 ? calls.values() : [];
+  for (let event = 0; event < builder.length; event++) {
+    if (!isGpuWork(kind[event] as number)) continue;
+    const byArrow = sources.get(arrivals.get(Math.floor(startOf(event) / MICROSECOND)) ?? -1);
+    const within = kind[event] === Kind.copy ? idAt(onlyThread, startOf(event)) : 0;
+    correlation[event] = byArrow ?? (builder.strings[name[within - 1] ?? 0]?.startsWith('hipMemcpy') ? within : 0);
   }
 }
