@@ -5,6 +5,7 @@ import type { CodeObject } from './bundle.js';
 import { codeObjectsIn } from './code-objects.js';
 import { filesUnder, openBytes, referencedCodeObjects } from './files.js';
 import { type Kernel, readKernels } from './kernels.js';
+import { byTargetOrder } from './target-id.js';
 
 export interface Totals {
   /** Target ids, with their features. */
@@ -36,11 +37,6 @@ interface Found {
   compressed: boolean;
   kernels: number | undefined;
 }
-
-export const byTargetOrder = (a: string, b: string): number => {
-  const key = (target: string) => target.replace(/^gfx(?=[6-9])/, 'gfx0');
-  return key(a) < key(b) ? -1 : Number(key(a) > key(b));
-};
 
 function totals(found: Found[], counted: boolean): Totals {
   const listed = counted && (found.length === 0 || found.some(({ kernels }) => kernels !== undefined));

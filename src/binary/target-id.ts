@@ -61,3 +61,8 @@ export function matchTargets(gpu: string, targets: readonly string[]): TargetMat
   }
   return { gpu, coverage: 'none', targets: native };
 }
+
+export const byTargetOrder = (a: string, b: string): number => {
+  const key = (target: string) => target.replace(/^gfx(?=[6-9])/, 'gfx0');
+  return key(a) < key(b) ? -1 : Number(key(a) > key(b));
+};

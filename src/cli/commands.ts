@@ -35,7 +35,9 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
   },
 
   'Set up:': {
+    doctor: { summary: 'find what keeps ROCm from working, or explain an error', load: () => import('./doctor.js') },
     compat: { summary: "check a combination against AMD's support tables", load: () => import('./compat.js') },
+    'install-plan': { summary: 'print the commands that set up ROCm', load: () => import('./install-plan.js') },
     inspect: { summary: 'show which GPUs a library, wheel or folder has code for', load: () => import('./inspect.js') },
     completion: { summary: 'print a script for shell completion', load: () => import('./completion.js') },
   },

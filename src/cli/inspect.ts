@@ -2,6 +2,9 @@ import { type Command, Option } from 'commander';
 import { type Inspection, inspect } from '../binary/inspect.js';
 import type { Kernel } from '../binary/kernels.js';
 import { matchTargets } from '../binary/target-id.js';
+import { openHost } from '../device/machine.js';
+import { gpusNamed } from '../doctor/compat/names.js';
+import { readCards, workingCards } from '../doctor/machine/hardware.js';
 import { csvLine, toCsv } from '../io/csv-writer.js';
 import {
   type GpuAnswer,
@@ -12,6 +15,7 @@ import {
 } from '../terminal/doctor/inspection.js';
 import { print, printLines, warn } from '../terminal/print.js';
 import { progressBar } from '../terminal/progress.js';
+import { machineOptions } from './machine-options.js';
 import { addExamples, addFormatOptions, type Format, type FormatOptions, formatOf, printJson } from './output.js';
 
 interface Options extends FormatOptions {
@@ -58,9 +62,20 @@ function answerFor(gpu: string, { targets, files }: Inspection): GpuAnswer {
   return { ...matchTargets(gpu, targets), files_without: without.map(({ path }) => path) };
 }
 
-async function run(path: string, options: Options): Promise<void> {
+/** The targets of the GPUs named, or else of this machine's. */
+async function gpusAsked(names: string[] | undefined, command: Command): Promise<string[]> {
+  if (!names) {
+    return workingCards(readCards(await openHost(machineOptions(command)))).flatMap(({ gfx }) => gfx ?? []);
+  }
+  return names.flatMap((name) => {
+    if (/^gfx[\da-f]{3,4}(:(xnack|sramecc)[+-])*$/i.test(name)) return name.toLowerCase();
+    return gpusNamed(name).map(({ gfx }) => gfx);
+  });
+}
+
+async function run(path: string, options: Options, command: Command): Promise<void> {
   const format = formatOf(options);
-  const gpus = options.gpu ?? [];
+  const gpus = [...new Set(await gpusAsked(options.gpu, command))];
   const printer = options.kernels || options.kernel !== undefined ? kernelPrinter(format) : undefined;
   const wanted = options.kernel?.toLowerCase();
   const progress = printer ? undefined : progressBar('Reading');
@@ -86,7 +101,7 @@ export function define(command: Command): void {
   command
     .description('Show which GPUs a library, program, code object, wheel or whole folder has code for.')
     .argument('<path>', 'a file, or a folder such as a Python environment')
-    .option('-g, --gpu <name...>', 'answer for these GPUs; exit 1 if one has no code')
+    .option('-g, --gpu <name...>', "answer for these GPUs, not this machine's; exit 1 if one has no code")
     .addOption(
       new Option('--targets', 'list only the targets, without unpacking any code').conflicts(['kernels', 'kernel']),
     )

@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { errorCause, errorCode, InputError } from '../core/errors.js';
 import { printable } from '../core/printable.js';
 import { formatBytes, plural } from '../core/units.js';
-import { openHost } from '../device/machine.js';
 import { captureSnapshot } from '../device/snapshot/capture.js';
+import { examine, openView } from '../doctor/diagnose.js';
 import { formatSnapshot } from '../host/snapshot-format.js';
 import { print, printLines } from '../terminal/print.js';
 import { exitDespite } from './machine.js';
@@ -23,7 +23,9 @@ function writeNew(file: string, text: string): void {
 
 async function run(named: string | undefined, options: FormatOptions, command: Command): Promise<void> {
   const file = named ?? `gfxkit-snapshot-${new Date().toISOString().replace(/[-:]|\..*/g, '')}.json`;
-  const { snapshot, gpus } = await captureSnapshot(await openHost(machineOptions(command)));
+  const { snapshot, gpus } = await captureSnapshot(await openView(machineOptions(command)), ({ host }) =>
+    examine(host),
+  );
   await exitDespite(gpus.filter(({ state }) => state === 'hung'));
   const text = formatSnapshot(snapshot);
   if (file === '-') return print(text);

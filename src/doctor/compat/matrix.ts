@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { GPUS, modelOf } from '../tables/gpus.js';
 import { FRAMEWORK_NAMES, type Gpu, type Release, type Source, type Topic } from '../tables/types.js';
 import { findReleases } from './evaluate.js';
-import { findGpus, suggestGpu, systemLabel } from './names.js';
+import { gpusNamed, systemLabel } from './names.js';
 import { virtualizationLabel } from './platform-checks.js';
 import { forGpu, unique } from './question.js';
 
@@ -46,13 +46,6 @@ function oneRelease(typed?: string): Release {
       .map(({ version }) => version)
       .join(', ')}.`,
   );
-}
-
-function gpusNamed(typed?: string): readonly Gpu[] {
-  const gpus = typed === undefined ? GPUS : findGpus(typed);
-  if (gpus.length === 0)
-    throw new InputError(`"${typed}" is not an AMD GPU that gfxkit knows`, suggestGpu(typed ?? ''));
-  return gpus;
 }
 
 function rowsOf(release: Release, gpus: readonly Gpu[]): MatrixRow[] {
@@ -103,7 +96,7 @@ function rowsOf(release: Release, gpus: readonly Gpu[]): MatrixRow[] {
 /** A release's tables, by default the newest's, perhaps cut down to one GPU. */
 export function supportMatrix({ rocm, gpu }: { rocm?: string; gpu?: string } = {}): Matrix {
   const release = oneRelease(rocm);
-  return { rocm: release.version, rows: rowsOf(release, gpusNamed(gpu)) };
+  return { rocm: release.version, rows: rowsOf(release, gpu ? gpusNamed(gpu) : GPUS) };
 }
 
 const TOPICS = [
@@ -121,7 +114,7 @@ const TOPICS = [
 /** What changes from one release to another, perhaps for one GPU. */
 export function compareReleases(from: string, to: string, gpu?: string): Difference {
   const releases = [oneRelease(from), oneRelease(to)] as const;
-  const tables = releases.map((release) => rowsOf(release, gpusNamed(gpu)));
+  const tables = releases.map((release) => rowsOf(release, gpu ? gpusNamed(gpu) : GPUS));
   const known = TOPICS.filter((topic) => releases.every((release) => release[topic].length > 0));
   const isPartial = (release: Release, topic: string) => release.partial.some((each) => each === topic);
   const changes: Change[] = [];

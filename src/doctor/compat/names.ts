@@ -1,4 +1,5 @@
 // Names as people type them.
+import { InputError } from '../../core/errors.js';
 import { suggest } from '../../core/suggest.js';
 import { CHIP_IDS, PRODUCT_NAMES } from '../../hardware/product-ids.js';
 import { identifyProduct } from '../../hardware/products.js';
@@ -70,6 +71,13 @@ export const suggestGpu = (typed: string): string | undefined =>
     typed,
     GPUS.map(({ name }) => name.replace(/^\w+ (AI )?(PRO |RX )?/, '')),
   );
+
+/** As `findGpus`, where a name that stands for nothing is bad input. */
+export function gpusNamed(typed: string): [Gpu, ...Gpu[]] {
+  const [first, ...rest] = findGpus(typed);
+  if (!first) throw new InputError(`"${typed}" is not an AMD GPU that gfxkit knows`, suggestGpu(typed));
+  return [first, ...rest];
+}
 
 export interface System {
   /** A key of SYSTEM_NAMES, or another system that is known to exist. */

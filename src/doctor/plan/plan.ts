@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { type Answer, answersFor, type Compatibility, compat, findReleases } from '../compat/evaluate.js';
-import { findGpus, platformOf, suggestGpu, systemLabel } from '../compat/names.js';
+import { findGpus, gpusNamed, platformOf, systemLabel } from '../compat/names.js';
 import { systemRowsOf } from '../compat/platform-checks.js';
 import type { Combination, Verdict } from '../compat/question.js';
 import { frameworkRows, hasVersion } from '../compat/software-checks.js';
@@ -99,8 +99,7 @@ function buildable({ gpu, os, ...rest }: PlanRequest, releases: ReturnType<typeo
 
 /** The commands that install a driver, ROCm and perhaps a framework, and check the result. Nothing is run. */
 export function installPlan({ method: wantedMethod, ...request }: PlanRequest): InstallPlan {
-  const [gpu, ...others] = findGpus(request.gpu);
-  if (!gpu) throw new InputError(`"${request.gpu}" is not an AMD GPU that gfxkit knows`, suggestGpu(request.gpu));
+  const [gpu, ...others] = gpusNamed(request.gpu);
   if (others.some(({ gfx }) => gfx !== gpu.gfx))
     throw new InputError(`"${request.gpu}" stands for several targets`, 'Name one product.');
   const frameworks = Object.entries(request.frameworks ?? {}) as [Framework, string][];

@@ -1,0 +1,71 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Finding } from '../rules/rule.js';
+import { RULES, rootCausesFirst } from '../rules/rules.js';
+import { FAULT_LINES, FaultReader } from './faults.js';
+import { knownIssueSignatures, MEMORY_FAULT, type Signature, SYMPTOMS } from './symptoms.js';
+
+const MAX_LINE = 2000;
+const MAX_PENDING = 1 << 20;
+
+/** Takes a log in pieces of any size, and keeps only the first line of each kind. */
+export class Explainer {
+  private readonly signatures: Signature[] = [
+    ...RULES.flatMap(({ message, ...rule }) => (message ? [{ ...rule, message }] : [])),
+    ...knownIssueSignatures(),
+    ...SYMPTOMS,
+  ];
+  private readonly seen = new Map<Signature, string>();
+  private readonly faults = new FaultReader();
+  private readonly faultLines = new RegExp(FAULT_LINES, 'gi');
+  private pending = '';
+
+  add(text: string): void {
+    const all = this.pending + text;
+    const end = all.length > MAX_PENDING && !text.includes('\n') ? all.length : all.lastIndexOf('\n') + 1;
+    this.pending = all.slice(end);
+    this.scan(all.slice(0, end));
+  }
+
+  private scan(raw: string): void {
+    const text = raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw;
+    const lineAt = (index: number): { line: string; end: number } => {
+      const before = text.slice(Math.max(0, index - 200), index);
+      const after = text.slice(index, index + MAX_LINE).split(/[\r\n]/, 1)[0] ?? '';
+      return { line: (before.split(/[\r\n]/).at(-1) ?? '') + after, end: index + after.length };
+    };
+    for (const signature of this.signatures) {
+      const index = this.seen.has(signature) ? -1 : text.search(signature.message);
+      if (index >= 0) this.seen.set(signature, lineAt(index).line.trim().slice(0, 400));
+    }
+    for (let match = this.faultLines.exec(text); match; match = this.faultLines.exec(text)) {
+      const { line, end } = lineAt(match.index);
+      this.faults.read(line);
+      this.faultLines.lastIndex = end;
+    }
+  }
+
+  /** Root causes first. Empty if nothing was recognised. */
+  finish(): Finding[] {
+    this.add('\n');
+    const matched = this.signatures.flatMap((signature) => {
+      const { id, severity, title, fix, source } = signature;
+      const line = this.seen.get(signature);
+      return line === undefined ? [] : [{ id, severity, title, evidence: `"${line}"`, fix, source }];
+    });
+    // What the set-up explains comes before a fault, and a fault before the symptoms that follow from it.
+    const isSymptom = ({ id }: Finding) => SYMPTOMS.some((symptom) => symptom.id === id);
+    const findings = [
+      ...matched.filter((each) => !isSymptom(each)),
+      ...this.faults.findings(),
+      ...matched.filter(isSymptom),
+    ];
+    return rootCausesFirst(findings, [...this.signatures, MEMORY_FAULT]);
+  }
+}
+
+/** Names the causes of a pasted error or a log. */
+export function explain(text: string): Finding[] {
+  const explainer = new Explainer();
+  explainer.add(text);
+  return explainer.finish();
+}

@@ -1,0 +1,79 @@
+// GPU memory faults, as the runtime, the kernel and ROCr's debug agent report them.
+import { shortKernelName } from '../../core/kernel-name.js';
+import { plural } from '../../core/units.js';
+import type { Finding } from '../rules/rule.js';
+import { MEMORY_FAULT, WAVE_STOPPED } from './symptoms.js';
+
+const FAULT =
+  /memory access fault by GPU|HSA_AMD_GPU_MEMORY_FAULT_EVENT|HSA_STATUS_ERROR_MEMORY_(APERTURE_VIOLATION|FAULT)|hipErrorIllegalAddress|an illegal memory access was encountered|\[(gfx|mm)hub\d?\].{0,20}page fault/i;
+const WAVE = /wave_\d+: pc=(0x[\da-f]+)(?:.*?<(.*)>)?.*\(stopped, reason: (\w+)/;
+
+/** The lines that `FaultReader` learns from. */
+export const FAULT_LINES = new RegExp(
+  `${FAULT.source}|wave_\\d+: pc=|Disassembly for function|Faulting page|in page starting at|=> 0x`,
+  'i',
+);
+
+const STOP_REASONS: [RegExp, string][] = [
+  [/MEMORY|APERTURE|ADDRESS/, 'made a bad memory access (memory violation)'],
+  [/ASSERT|TRAP/, 'hit an assert or a trap'],
+  [/ILLEGAL/, 'ran an illegal instruction, as code for another GPU does'],
+  [/ECC|FATAL/, 'met a hardware error'],
+  [/FP_|DIVIDE/, 'raised an arithmetic exception'],
+];
+
+function causeOf(report: string, address: string | undefined): string {
+  if (address !== undefined && (address === '(nil)' || Number(address) < 0x10000)) {
+    return 'The address is at or near 0: a null pointer, or code that was built for another GPU.';
+  }
+  if (/APERTURE/.test(report))
+    return 'The address is outside any valid range: a corrupt pointer, or an overflow of the stack or LDS.';
+  if (/read-only/i.test(report)) return 'It wrote to read-only memory.';
+  if (/ECC/.test(report)) return 'The memory has an uncorrectable ECC error, which is a hardware fault.';
+  if (/page not present/i.test(report))
+    return 'The page is not mapped: an index out of bounds, freed memory, or a host pointer that the GPU cannot reach.';
+  return 'The report gives no reason.';
+}
+
+/** Folds a report's lines into findings. A report can repeat itself for thousands of waves. */
+export class FaultReader {
+  private fault: string | undefined;
+  private address: string | undefined;
+  private kernel: string | undefined;
+  private instruction: string | undefined;
+  private wave: { pc: string; reason: string } | undefined;
+  private waves = 0;
+
+  read(line: string): void {
+    if (FAULT.test(line)) this.fault ??= line.trim();
+    const address = /(?:(?:on|at) (?:virtual )?address|Faulting page:) (0x[\da-f]+|\(nil\))/i.exec(line)?.[1];
+    if (this.fault) this.address ??= address;
+    const [, pc, kernel, reason] = WAVE.exec(line) ?? [];
+    if (pc && reason && reason !== 'NONE') {
+      this.waves++;
+      this.wave ??= { pc, reason };
+    }
+    if (!this.wave) return;
+    this.kernel ??= kernel ?? /Disassembly for function (.*):/.exec(line)?.[1];
+    this.instruction ??= /=> 0x[\da-f]+(?: <\+\d+>)?:\s+(.*)/.exec(line)?.[1]?.trim();
+  }
+
+  findings(): Finding[] {
+    const { fault, address, wave, kernel, instruction, waves } = this;
+    const cause = fault ? ` ${causeOf(fault, address)}` : '';
+    if (wave) {
+      const deed = STOP_REASONS.find(([pattern]) => pattern.test(wave.reason))?.[1] ?? 'was stopped';
+      const place = `at ${wave.pc}${instruction ? ` (${instruction})` : ''}${kernel ? ` in ${kernel.slice(0, 300)}` : ''}`;
+      const evidence = `${plural(waves, 'wave')} stopped, the first with ${wave.reason} ${place}.${address ? ` It touched ${address}.` : ''}${cause}`;
+      return [
+        {
+          ...WAVE_STOPPED,
+          title: `${kernel ? `The kernel ${shortKernelName(kernel)}` : 'A kernel'} ${deed}`,
+          evidence,
+        },
+      ];
+    }
+    const { causedBy, ...finding } = MEMORY_FAULT;
+    return fault ? [{ ...finding, evidence: `"${fault.slice(0, 300)}"${cause}` }] : [];
+  }
+}

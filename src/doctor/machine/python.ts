@@ -1,0 +1,97 @@
+// The active Python environment, from its files alone.
+import { posix } from 'node:path';
+import { isMissing, valueOr } from '../../core/reading.js';
+import type { Host } from '../../host/host.js';
+import { namesIn } from '../../host/text.js';
+import { compareVersions } from '../versions.js';
+import { foldersOf, pathsIn } from './files.js';
+import { type Coverage, rocblasCoverage } from './rocm.js';
+import { exists, factOf, textOf } from './view.js';
+
+export interface Torch {
+  folder: string;
+  version: string;
+  build: 'ROCm' | 'CUDA' | 'CPU';
+  /** The ROCm release that it was built with, to its minor version at least. */
+  rocm: string | undefined;
+}
+
+export interface Python {
+  prefix: string;
+  version: string | undefined;
+  sites: string[];
+  /** Versions by name, in lower case with hyphens. */
+  packages: Map<string, string>;
+  torch: Torch | undefined;
+}
+
+function activePrefix(host: Host): string {
+  const program = foldersOf(host.env.PATH).find(
+    (folder) => exists(host, `${folder}/python3`) || exists(host, `${folder}/python`),
+  );
+  const fromPath = program === undefined || program === '/bin' ? '/usr' : posix.dirname(program);
+  return host.env.VIRTUAL_ENV || host.env.CONDA_PREFIX || fromPath;
+}
+
+function versionIn(host: Host, prefixes: string[]): string | undefined {
+  const named = (path: string) => /python(3\.\d+)t?$/.exec(path)?.[1] ?? [];
+  const installed = prefixes.flatMap((prefix) => namesIn(host, `${prefix}/lib`).flatMap(named)).sort(compareVersions);
+  const [running] = [named(valueOr(host.realPath(`${prefixes[0]}/bin/python3`), ''))].flat();
+  return running && installed.includes(running) ? running : installed.at(-1);
+}
+
+function readTorch(host: Host, sites: string[]): Torch | undefined {
+  const folder = sites.map((site) => `${site}/torch`).find((path) => exists(host, `${path}/version.py`));
+  if (!folder) return undefined;
+  const source = textOf(host, `${folder}/version.py`);
+  const value = (name: string) => new RegExp(`^${name}\\b[^=\\n]*=\\s*['"]([^'"]+)`, 'm').exec(source)?.[1];
+  const version = value('__version__') ?? 'of unknown version';
+  const rocm = /rocm(?:sdk)?(\d+\.\d+(\.\d+)?)/.exec(version)?.[1] ?? /^\d+\.\d+/.exec(value('hip') ?? '')?.[0];
+  return { folder, version, rocm, build: rocm ? 'ROCm' : value('cuda') || version.includes('+cu') ? 'CUDA' : 'CPU' };
+}
+
+export function readPython(host: Host, chosen?: string): Python | undefined {
+  const prefix = (chosen ?? activePrefix(host)).replace(/\/+$/, '');
+  const isSystem = prefix === '/usr' || prefix === '/usr/local';
+  const configuration = textOf(host, `${prefix}/pyvenv.cfg`);
+  const shared =
+    isSystem || /include-system-site-packages\s*=\s*true/i.test(configuration) ? ['/usr/local', '/usr'] : [];
+  const version = versionIn(host, [prefix, ...shared]);
+  const user = host.env.HOME && (isSystem || !configuration) ? [`${host.env.HOME}/.local`] : [];
+  const layouts = [
+    `lib/python${version}/site-packages`,
+    `lib64/python${version}/site-packages`,
+    `lib/python${version}/dist-packages`,
+    'lib/python3/dist-packages',
+  ];
+  const roots = new Set([...user, ...(isSystem ? [] : [prefix]), ...shared]);
+  const candidates = [
+    ...foldersOf(host.env.PYTHONPATH),
+    ...[...roots].flatMap((root) => layouts.map((layout) => `${root}/${layout}`)),
+  ];
+  const sites = candidates.filter((site) => exists(host, site));
+  if (sites.length === 0) return undefined;
+  const packages = new Map<string, string>();
+  for (const entry of sites.toReversed().flatMap((site) => namesIn(host, site))) {
+    const [, name, release = ''] = /^([\w.]+)-(\d[^-]*).*\.(?:dist|egg)-info$/.exec(entry) ?? [];
+    if (name) packages.set(name.toLowerCase().replace(/[_.]/g, '-'), release);
+  }
+  return { prefix, version, sites, packages, torch: readTorch(host, sites) };
+}
+
+/** What PyTorch itself and the rocBLAS that comes with it are built for. Both need code for a GPU. */
+export function torchCoverage(host: Host, { torch, sites, packages }: Python, wanted: string[]): Coverage[] {
+  if (torch?.build !== 'ROCm') return [];
+  // From ROCm 7.14 on, the code for each target is a package of its own.
+  if (packages.has('rocm-sdk-libraries')) {
+    const targets = [...packages.keys()].flatMap(
+      (name) => /^(?:amd-torch|rocm-sdk)-device-(gfx[\da-f]{3,4})$/.exec(name)?.[1] ?? [],
+    );
+    return [{ where: 'the installed device packages', targets: [...new Set(targets)] }];
+  }
+  const where = `${torch.folder}/lib/libtorch_hip.so`;
+  const own = factOf(host, where, 'targets', wanted.join());
+  const sdk = sites.flatMap((site) => pathsIn(host, site, /^_rocm_sdk_libraries/)).map((folder) => `${folder}/lib`);
+  const blas = rocblasCoverage(host, [`${torch.folder}/lib`, ...sdk]);
+  return [...(isMissing(own) || !own ? [] : [{ where, targets: own.split(' ') }]), ...(blas ? [blas] : [])];
+}

@@ -1,0 +1,64 @@
+import { type Compatibility, compat } from '../compat/evaluate.js';
+
+import { type Combination, unique } from '../compat/question.js';
+import { type Card, tableName } from './hardware.js';
+import type { Machine } from './machine.js';
+import { textOf } from './view.js';
+
+export interface Support extends Pick<Compatibility, 'verdict' | 'reasons' | 'checks' | 'nearest'> {
+  combination: Combination;
+}
+
+/** The ROCm that the Python environment brings with it. */
+export function pythonRocm({ python }: Machine): string | undefined {
+  return /^\d+\.\d+\.\d+/.exec(python?.packages.get('rocm-sdk-core') ?? '')?.[0] ?? python?.torch?.rocm;
+}
+
+function frameworksOf({ python }: Machine): Combination['frameworks'] {
+  const hasJaxPlugin = [...(python?.packages.keys() ?? [])].some((name) => name.startsWith('jax-rocm'));
+  const versions = {
+    pytorch: python?.torch?.rocm && python.torch.version,
+    jax: hasJaxPlugin && python?.packages.get('jax'),
+    vllm: python?.torch?.rocm && python.packages.get('vllm'),
+    tensorflow: python?.packages.get('tensorflow-rocm'),
+  };
+  return Object.fromEntries(
+    Object.entries(versions).flatMap(([name, version]) => (version ? [[name, version.replace(/\+.*/, '')]] : [])),
+  );
+}
+
+function platformOf(machine: Machine, card: Card): Combination {
+  const { host, os, kernel, container, driver } = machine;
+  const instinct = /^gfx9[45]/.test(card.gfx ?? '');
+  const partition = instinct
+    ? ['compute', 'memory'].map((kind) => textOf(host, `${card.path}/current_${kind}_partition`)).join('/')
+    : '';
+  return {
+    gpu: tableName(card),
+    os: os?.typed,
+    // A container's kernel is that of another system.
+    kernel: (os && !container && kernel) || undefined,
+    driver: driver.moduleVersion ? driver.release : undefined,
+    firmware: (card.gfx === 'gfx908' && textOf(host, `${card.path}/vbios_version`)) || undefined,
+    partition: /PX/.test(partition) ? partition : undefined,
+  };
+}
+
+/** The tables' verdict on each kind of GPU here, with the system's ROCm and with the Python environment's. */
+export function supportOf(machine: Machine): Support[] {
+  const frameworks = frameworksOf(machine) ?? {};
+  const system = machine.rocm.active?.version;
+  const stacks: Combination[] =
+    Object.keys(frameworks).length > 0 ? [{ rocm: pythonRocm(machine) ?? system, frameworks }] : [];
+  if (system && !stacks.some(({ rocm = '' }) => system.startsWith(rocm))) stacks.unshift({ rocm: system });
+  const combinations = machine.working.flatMap((card) =>
+    stacks.length > 0
+      ? stacks.map((stack) => ({ ...platformOf(machine, card), ...stack }))
+      : { gpu: tableName(card), os: machine.os?.typed },
+  );
+  return unique(combinations.map((each) => JSON.stringify(each))).map((text) => {
+    const combination: Combination = JSON.parse(text);
+    const { verdict, reasons, checks, nearest } = compat(combination);
+    return { combination, verdict, reasons, checks, nearest };
+  });
+}

@@ -1,0 +1,32 @@
+import type { Missing } from '../../core/reading.js';
+import type { Machine } from '../machine/machine.js';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface Finding {
+  id: string;
+  severity: Severity;
+  title: string;
+  evidence: string;
+  /** Commands stand on lines of their own, after "$ ". */
+  fix: string;
+  /** A public report of this failure. */
+  source: string;
+}
+
+export type Fault = Pick<Finding, 'evidence'> & Partial<Pick<Finding, 'severity' | 'fix'>>;
+
+export interface Rule extends Omit<Finding, 'evidence'> {
+  /** What the failure prints, where that tells it from others. */
+  message?: RegExp;
+  /** Rules whose finding is the cause of this one's, which is then left out. */
+  causedBy?: string[];
+  /** A fault, whose `fix` replaces the general one; why the check could not run; or something false for "all is well". */
+  check(machine: Machine): Fault | Missing | undefined | false;
+}
+
+export const rocmIssue = (number: number): string => `https://github.com/ROCm/legacy-rocm-build/issues/${number}`;
+
+export const REBUILD_BOOT = '$ sudo update-initramfs -u   # or: sudo dracut -f';
+export const EDIT_GRUB =
+  'in GRUB_CMDLINE_LINUX_DEFAULT in /etc/default/grub, run this and reboot:\n$ sudo update-grub   # or: sudo grub2-mkconfig -o /boot/grub2/grub.cfg';

@@ -1,0 +1,106 @@
+import { printable } from '../../core/printable.js';
+import { plural } from '../../core/units.js';
+import { VERSION } from '../../core/version.js';
+import type { Diagnosis } from '../../doctor/diagnose.js';
+import type { Finding } from '../../doctor/rules/rule.js';
+import { style } from '../style.js';
+import { hanging, markdownTable, markdownText } from './layout.js';
+
+const MARKS = { error: style.red('✗'), warning: style.yellow('!'), info: style.cyan('i') };
+
+export function findingLines({ id, severity, title, evidence, fix, source }: Finding): string[] {
+  const steps = fix.split('\n').flatMap((line, index) => {
+    const label = index === 0 ? '  Fix   ' : ' '.repeat(8);
+    return line.startsWith('$ ') ? label + style.cyan(printable(line.slice(2))) : hanging(label, line);
+  });
+  return [
+    `${MARKS[severity]} ${style.bold(printable(title))} ${style.dim(`[${id}]`)}`,
+    ...hanging('  Seen  ', evidence),
+    ...steps,
+    style.dim(`  See   ${source}`),
+    '',
+  ];
+}
+
+function machineRows({ machine, support }: Diagnosis): [string, string][] {
+  const { os, kernel, container, wsl, driver, gpus, rocm, python, variables } = machine;
+  const kinds = gpus.map(
+    ({ name, gfx, vbios }) => `${name} (${gfx ?? 'unknown target'}${vbios ? `, VBIOS ${vbios}` : ''})`,
+  );
+  const counted = [...new Set(kinds)].map((kind) => {
+    const count = kinds.filter((each) => each === kind).length;
+    return count > 1 ? `${count} x ${kind}` : kind;
+  });
+  const join = (parts: unknown[]) => parts.filter(Boolean).join(', ');
+  const pairs = (record: Record<string, string>, glue: string) => Object.entries(record).map((pair) => pair.join(glue));
+  const rows: [string, string][] = [
+    ['GPU', join(counted) || 'none found'],
+    [
+      'System',
+      join([os, kernel && `kernel ${kernel}`, container && `in ${container}`, wsl && 'under WSL']) || 'unknown',
+    ],
+    ['Driver', driver ? `amdgpu ${driver}` : wsl ? "Windows's" : 'amdgpu is not loaded'],
+    ['ROCm', join(rocm.map(({ version, path }) => `${version} in ${path}`)) || 'none on the system'],
+    [
+      'Python',
+      python ? join([`${python.version ?? ''} in ${python.prefix}`.trim(), ...pairs(python.packages, ' ')]) : '',
+    ],
+    ['Set', join(pairs(variables, '='))],
+    ...support.map(({ verdict, reasons, checks }): [string, string] => [
+      'Tables',
+      `${verdict}: ${(reasons.length > 0 ? reasons : checks.slice(0, 1).map(({ text }) => text)).join('. ')}`,
+    ]),
+  ];
+  return rows.filter(([, text]) => text);
+}
+
+function headline({ findings, not_checked, simulated }: Diagnosis): string {
+  const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
+  const parts = ['error', 'warning'].flatMap((severity) =>
+    count(severity) > 0 ? plural(count(severity), severity) : [],
+  );
+  const gaps = not_checked.length > 0 ? `; ${plural(not_checked.length, 'check')} could not run` : '';
+  return `${parts.join(' and ') || 'No problem found'}${gaps}${simulated ? ' (simulated machine)' : ''}.`;
+}
+
+export function diagnosisLines(diagnosis: Diagnosis): string[] {
+  return [
+    style.bold(headline(diagnosis)),
+    '',
+    ...diagnosis.findings.flatMap(findingLines),
+    ...machineRows(diagnosis).flatMap(([label, text]) => hanging(label.padEnd(8), text)),
+    ...diagnosis.not_checked.flatMap(({ id, reason }) =>
+      hanging(`${style.yellow('?')} `, `Not checked (${id}): ${reason}`, 2),
+    ),
+  ];
+}
+
+export function findingsMarkdown(findings: Finding[], redact: (text: string) => string): string[] {
+  const safe = (text: string) => markdownText(redact(text));
+  return findings.flatMap(({ id, severity, title, evidence, fix }) => [
+    '',
+    `### ${severity}: ${safe(title)} (\`${id}\`)`,
+    '',
+    safe(evidence),
+    ...fix
+      .split('\n')
+      .flatMap((line) => ['', line.startsWith('$ ') ? `    ${printable(redact(line.slice(2)))}` : safe(line)]),
+  ]);
+}
+
+export function diagnosisMarkdown(diagnosis: Diagnosis, redact: (text: string) => string): string[] {
+  const safe = (text: string) => markdownText(redact(text));
+  const gaps = diagnosis.not_checked.map(({ id, reason }) => `- ${id}: ${safe(reason)}`);
+  return [
+    `## gfxkit doctor ${VERSION}`,
+    '',
+    headline(diagnosis),
+    '',
+    ...markdownTable(
+      ['Part', 'Found'],
+      machineRows(diagnosis).map((row) => row.map(safe)),
+    ),
+    ...findingsMarkdown(diagnosis.findings, redact),
+    ...(gaps.length > 0 ? ['', '### Not checked', '', ...gaps] : []),
+  ];
+}
