@@ -82,9 +82,9 @@ function printer(names: QueryField[], options: Options, simulated: boolean) {
   const columns = names.map(queryColumn);
   let header = options.header;
   if (format === 'csv' || !header) noteIfSimulated({ simulated });
-  else if (format === 'text' && simulated) printLines([SIMULATED_LABEL]);
   return (gpus: GpuSample[], timeMs: number): void => {
     const rows = queryRows(gpus, timeMs, simulated);
+    if (format === 'text' && header && simulated) printLines([SIMULATED_LABEL]);
     if (format === 'json') {
       const keys = ['index', 'bdf', ...names.filter((name) => !isFieldName(name)), 'metrics', 'unavailable'];
       const chosen = rows.map((row) => Object.fromEntries(Object.entries(row).filter(([key]) => keys.includes(key))));

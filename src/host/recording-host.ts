@@ -112,8 +112,9 @@ export class RecordingHost implements Host {
 
   ioctl(path: string, call: Ioctl): Reading<Buffer> {
     const reply = this.inner.ioctl(path, call);
+    if (this.kind === 'folder') return reply;
     return this.keep(path, reply, (entry) => {
-      if (this.kind !== 'folder') entry.ioctls = { ...entry.ioctls, [ioctlKey(call)]: encode(reply) };
+      entry.ioctls = { ...entry.ioctls, [ioctlKey(call)]: encode(reply) };
     });
   }
 

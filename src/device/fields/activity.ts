@@ -1,5 +1,6 @@
 import { Missing } from '../../core/reading.js';
 import type { MetricsTable } from '../metrics-table.js';
+import type { GpuReader } from '../reader.js';
 import {
   field,
   mean,
@@ -22,10 +23,16 @@ const VAN_GOGH = ['0x163f', '0x1435'];
 const percent = (source: Source<number>): Source<number> =>
   refine(source, (value) => (value >= 0 && value <= 100 ? value : new Missing(`${source.from} is not a percentage`)));
 
+const isVanGogh = ({ gpu }: GpuReader): boolean => VAN_GOGH.includes(gpu.device_id ?? '');
+
 const activity = (name: string): Source<number> =>
-  percent(
-    refine(member(name, [1, 100, 1]), (value, { gpu }) => (VAN_GOGH.includes(gpu.device_id ?? '') ? undefined : value)),
-  );
+  percent(refine(member(name, [1, 100, 1]), (value, reader) => (isVanGogh(reader) ? undefined : value)));
+
+const vanGoghActivity = percent(
+  refine(member('average_gfx_activity'), (raw, reader) =>
+    isVanGogh(reader) ? raw / (raw > 100 ? 100 : 1) : undefined,
+  ),
+);
 
 /** An engine's instances across the GPU. Tables 1.6 to 1.8 list them by partition. */
 export function acrossPartitions(table: MetricsTable, name: string): Series | undefined {
@@ -45,6 +52,7 @@ export const ACTIVITY_FIELDS = {
   gfx_activity_percent: field('Time that the graphics and compute cores were busy', [
     activity('average_gfx_activity'),
     percent(numberFile('gpu_busy_percent')),
+    vanGoghActivity,
   ]),
   memory_activity_percent: field('Time that the memory controller was busy', [
     activity('average_umc_activity'),

@@ -40,7 +40,7 @@ export interface Field<T extends Value = Value> {
 type Traits = Partial<Pick<Field, 'pace' | 'counter' | 'each'>>;
 
 export function field<T extends Value>(meaning: string, sources: Source<T>[], traits: Traits = {}): Field<T> {
-  const nowhere = absent(sources.map(({ from }) => from).join(' or '));
+  const nowhere = absent([...new Set(sources.map(({ from }) => from))].join(' or '));
   return { meaning, pace: 'moving', sources, nowhere, ...traits };
 }
 

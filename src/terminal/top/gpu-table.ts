@@ -16,7 +16,7 @@ export const FLAG_HELP: [flag: string, meaning: string][] = [
   ['PWR AMP HOT', 'work is held back by power, current or heat (THR: another limit)'],
   ['ecc  ECC!', 'corrected errors; uncorrectable errors'],
   ['LINK', 'an XGMI link is down'],
-  ['▂▅█', 'on a partitioned GPU, the Busy bar has a column for each partition'],
+  ['▂▅█', 'on a partitioned GPU, Busy has a column for each partition'],
 ];
 
 function flags({ state, metrics }: GpuSample): string {
