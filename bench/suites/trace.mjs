@@ -15,13 +15,19 @@ function measure(commands, runs) {
   for (let run = 0; run < runs; run++) {
     for (const [index, command] of commands.entries()) {
       const timed = ['-o', inFolder('time'), '-f', '%e %U %S %M', ...command];
-      const { status, stderr, stdout } = spawnSync('/usr/bin/time', timed, { env: benchEnv, cwd: folder, maxBuffer: 1 << 30 });
+      const { status, stderr, stdout } = spawnSync('/usr/bin/time', timed, {
+        env: benchEnv,
+        cwd: folder,
+        maxBuffer: 1 << 30,
+      });
       if (status !== 0) throw new Error(`${command.join(' ')} exited with ${status}: ${stderr}`);
       const [wall, user, system, kilobytes] = readFileSync(inFolder('time'), 'utf8').split(' ').map(Number);
       results[index].push({ wall, cpu: user + system, megabytes: (kilobytes * 1024) / 1e6, printed: Number(stdout) });
     }
   }
-  return results.map((all) => Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(all.map((one) => one[key]))])));
+  return results.map((all) =>
+    Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(all.map((one) => one[key]))])),
+  );
 }
 
 const summary = (path) => [...GFXKIT, 'trace', 'summary', '--all', path];
@@ -82,10 +88,14 @@ const PARTS = {
       'query of kernels': ['query', path, 'SELECT name, sum(duration_ns) FROM kernels GROUP BY 1'],
       'query of all events': ['query', path, 'SELECT kind, count(*) FROM events GROUP BY 1'],
       ...Object.fromEntries(
-        ['perfetto', 'chrome', 'rocpd', 'csv', 'otf2', 'folded'].map((to) => [`convert to ${to}`, ['convert', path, '--to', to, '-o', inFolder(to)]]),
+        ['perfetto', 'chrome', 'rocpd', 'csv', 'otf2', 'folded'].map((to) => [
+          `convert to ${to}`,
+          ['convert', path, '--to', to, '-o', inFolder(to)],
+        ]),
       ),
     };
-    for (const [name, args] of Object.entries(verbs)) report(`${name}: CPU`, measure([[...GFXKIT, 'trace', ...args]], 1)[0].cpu, 's');
+    for (const [name, args] of Object.entries(verbs))
+      report(`${name}: CPU`, measure([[...GFXKIT, 'trace', ...args]], 1)[0].cpu, 's');
   },
 
   // The program times its own loop, so the recorder's start and finish are reported apart.
@@ -93,8 +103,14 @@ const PARTS = {
     const loop = 'const t = performance.now(); let x = 1; for (let i = 0; i < 2e9; i++) x = (x * 31 + i) | 0;';
     const program = [process.execPath, '-e', `${loop} console.log(performance.now() - t + (x & 0))`];
     const [plain, recorded] = measure([program, [...GFXKIT, 'record', '--', ...program]], 9);
-    report('slowdown of a CPU-bound loop under record', 100 * (recorded.printed / plain.printed - 1), '%', { atMost: 2 });
-    report("the recorder's start and finish", recorded.wall - plain.wall - (recorded.printed - plain.printed) / 1000, 's');
+    report('slowdown of a CPU-bound loop under record', 100 * (recorded.printed / plain.printed - 1), '%', {
+      atMost: 2,
+    });
+    report(
+      "the recorder's start and finish",
+      recorded.wall - plain.wall - (recorded.printed - plain.printed) / 1000,
+      's',
+    );
   },
 };
 

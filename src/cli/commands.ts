@@ -23,6 +23,10 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
   'Explain hardware counters:': {},
 
   'Explain timelines:': {
+    record: {
+      summary: "record a program's CPU stacks, GPU readings and ROCm events",
+      load: () => import('./record.js'),
+    },
     trace: {
       summary: "explain where a job's time went; compare, convert and query traces",
       load: () => import('./trace.js'),

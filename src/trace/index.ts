@@ -15,5 +15,7 @@ export { type LoadOptions, loadTrace } from './load.js';
 export type { Counter, Detail, EventColumns, Events, Gpu, KindName, Process, Trace, Track } from './model.js';
 export { KIND_NAMES, Kind, nameOf, parseDetail, trackOf } from './model.js';
 export { QUERY_TABLES, type QueryResult, queryTrace } from './query.js';
+export { loadPreset, type RecordConfig } from './record/config.js';
+export { type Recording, type RecordRequest, record } from './record/recorder.js';
 export { type Filter, selectTrace } from './select.js';
 export { type Summary, type SummaryOptions, summarize } from './summary.js';

@@ -12,8 +12,8 @@ const RANK_VARIABLES = [
 ];
 
 /** The rank that an environment states. It is the only thing that is ever taken from one. */
-export function rankFrom(valueOfVariable: (name: string) => string | undefined): number | undefined {
-  const text = RANK_VARIABLES.map(valueOfVariable).find((value) => /^\d{1,9}$/.test(value ?? ''));
+export function rankFrom(valueOfVariable: (name: string) => string | undefined, custom = ''): number | undefined {
+  const text = (custom ? [custom] : RANK_VARIABLES).map(valueOfVariable).find((value) => /^\d{1,9}$/.test(value ?? ''));
   return text === undefined ? undefined : Number(text);
 }
 

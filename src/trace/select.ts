@@ -5,7 +5,17 @@ import { Links, NONE } from './analyze/links.js';
 import { findSteps, RegionWork } from './analyze/regions.js';
 import { Coverage, type Interval } from './analyze/search.js';
 import { joinColumns, orderEvents, pickEvents } from './assemble.js';
-import { allocateColumns, type Counter, isGpuWork, Kind, nameOf, processOf, type Trace, trackOf } from './model.js';
+import {
+  allocateColumns,
+  type Counter,
+  isGpuWork,
+  Kind,
+  nameOf,
+  type Process,
+  processOf,
+  type Trace,
+  trackOf,
+} from './model.js';
 
 /** What to keep of a trace. Filters narrow each other. */
 export interface Filter {
@@ -49,6 +59,28 @@ function cutTrace(trace: Trace, cut: Cut): Trace {
     .filter(({ times }) => times.length > 0);
   const columns = joinColumns([pickEvents(trace.events.columns, kept), ...added]);
   return { ...trace, ...orderEvents(columns, tracks), strings, counters };
+}
+
+export function keepProcesses(trace: Trace, keeps: (process: Process) => boolean): Trace {
+  const kept = trace.processes.map(keeps);
+  if (kept.every(Boolean)) return trace;
+  return cutTrace(trace, {
+    event: (event) => kept[processOf(trace, event)] === true,
+    reading: ({ process }) => kept[process] === true,
+  });
+}
+
+/** The trace without what lies wholly inside these stretches, which become pauses of every process. */
+export function withoutTimes(trace: Trace, stretches: Interval[]): Trace {
+  const { events } = trace;
+  const paused = new Coverage(stretches);
+  const isInside = (start: number, end: number) =>
+    paused.touches(start, end) && paused.within(start, end) >= end - start;
+  return cutTrace(trace, {
+    event: (event) => events.kind(event) !== Kind.pause && !isInside(events.start(event), events.end(event)),
+    reading: (_, time) => !isInside(time, time),
+    pauses: trace.processes.map(() => paused.intervals),
+  });
 }
 
 function requireKnown<Id>(what: string, wanted: readonly Id[], known: Id[]): void {
@@ -129,13 +161,26 @@ function byRegions(links: Links, regions: number[], anyThread: boolean): Trace {
     onHost[processOf(trace, region)]?.push([events.start(region), events.end(region)]);
     if (extent[0] <= extent[1]) onGpu[processOf(trace, region)]?.push(extent);
   }
-  // A process with no regions and no GPU, such as a recording's own, follows the others.
-  const anywhere = new Coverage([...onHost, ...onGpu].flat());
   const usesGpu = new Set(trace.tracks.filter(({ gpu }) => gpu !== null).map(({ process }) => process));
+  // Regions that a launching script marked hold for the processes that have none of their own.
+  const ofScripts = new Coverage(onHost.filter((_, process) => !usesGpu.has(process)).flat());
+  for (const work of ofScripts.intervals.length > 0 ? links.workOfGpu.flat() : []) {
+    const [process, issued] = [processOf(trace, work), links.issueTime(work)];
+    if (onHost[process]?.length || !ofScripts.touches(issued, issued)) continue;
+    launched[work] = 1;
+    const key = ofScripts.indexAt(issued);
+    const extents = onGpu[process] as Interval[];
+    extents[key] = [
+      Math.min(extents[key]?.[0] ?? Number.POSITIVE_INFINITY, events.start(work)),
+      Math.max(extents[key]?.[1] ?? 0, events.end(work)),
+    ];
+  }
+  // A process with no regions and no GPU, such as a data loader, follows the others.
+  const anywhere = new Coverage([...onHost, ...onGpu].flat());
   const host = onHost.map((intervals, process) =>
-    intervals.length > 0 || usesGpu.has(process) ? new Coverage(intervals) : anywhere,
+    intervals.length > 0 ? new Coverage(intervals) : usesGpu.has(process) ? ofScripts : anywhere,
   );
-  const gpu = onGpu.map((intervals) => new Coverage(intervals));
+  const gpu = onGpu.map((intervals) => new Coverage(intervals.filter(Boolean)));
   return cutTrace(trace, {
     event(event) {
       if (isGpuWork(events.kind(event))) return launched[event] === 1;

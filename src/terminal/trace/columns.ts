@@ -19,7 +19,7 @@ function numberText(key: string, value: number): string {
   if (key.endsWith('_ns')) return formatNanoseconds(value);
   if (key.endsWith('_bytes')) return formatBytes(value);
   if (key.includes('percent')) return formatPercent(value);
-  return Number.isInteger(value) && !['step', 'pid'].includes(key) ? formatCount(value) : formatNumber(value);
+  return Math.abs(value) >= 1000 && !['step', 'pid', 'rank'].includes(key) ? formatCount(value) : formatNumber(value);
 }
 
 function column<Row>([key, title = '', dropRank]: Spec<Row>): Column<Row> {

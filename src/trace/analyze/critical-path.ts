@@ -123,7 +123,9 @@ export function criticalPath(
   );
   const to = Math.max(events.end(anchor), last === NONE ? 0 : events.end(last));
   // Where the host runs ahead, the step's time starts once the GPU has finished the steps before.
-  const earlier = step ? walker.work.findLast((event) => links.issueTime(event) < events.start(anchor) && events.end(event) < to) : undefined;
+  const earlier = step
+    ? walker.work.findLast((event) => links.issueTime(event) < events.start(anchor) && events.end(event) < to)
+    : undefined;
   const from = Math.max(events.start(anchor), earlier === undefined ? 0 : events.end(earlier));
   walker.walk(from, to, last);
   const parts = { host_ns: 0, launch_ns: 0, queue_ns: 0, compute_ns: 0, communication_ns: 0, copy_ns: 0 };

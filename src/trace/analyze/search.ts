@@ -41,19 +41,20 @@ export class Coverage {
     }
   }
 
-  private firstEndingFrom(time: number): number {
+  /** The first interval that ends at or after a time. */
+  indexAt(time: number): number {
     return firstIndex(0, this.intervals.length, (index) => (this.intervals[index] as Interval)[1] >= time);
   }
 
   touches(start: number, end: number): boolean {
-    return (this.intervals[this.firstEndingFrom(start)]?.[0] ?? Number.POSITIVE_INFINITY) <= end;
+    return (this.intervals[this.indexAt(start)]?.[0] ?? Number.POSITIVE_INFINITY) <= end;
   }
 
   /** How much of the time from `start` to `end` is covered. */
   within(start: number, end: number): number {
     let covered = 0;
     if (this.intervals.length === 0) return 0;
-    for (let index = this.firstEndingFrom(start); index < this.intervals.length; index++) {
+    for (let index = this.indexAt(start); index < this.intervals.length; index++) {
       const [from, to] = this.intervals[index] as Interval;
       if (from >= end) break;
       covered += Math.min(to, end) - Math.max(from, start);

@@ -13,7 +13,8 @@ const MICROSECOND = 1000;
 
 /**
  * rocprof v1's JSON has no correlation ids, only arrows in whole microseconds from inside a call to the start of
- * its work. This turns each arrow into an id. A copy with no arrow goes to the copy call that it ran within.
+ * its work. This turns each arrow into an id. Copies have no arrows, and pair up in order where one thread made as
+ * many copy calls.
  */
 export function linkByFlows(builder: PartBuilder, flows: FlowEnd[]): void {
   const { kind, track, name, start, duration, correlation } = builder.columns;
@@ -35,11 +36,16 @@ export function linkByFlows(builder: PartBuilder, flows: FlowEnd[]): void {
     if (thread === null) arrivals.set(Math.floor(time / MICROSECOND), id);
     else sources.set(id, idAt(calls.get(thread), time));
   }
-  const [onlyThread] = calls.size === 1 ? calls.values() : [];
+  const copies: number[] = [];
   for (let event = 0; event < builder.length; event++) {
     if (!isGpuWork(kind[event] as number)) continue;
-    const byArrow = sources.get(arrivals.get(Math.floor(startOf(event) / MICROSECOND)) ?? -1);
-    const within = kind[event] === Kind.copy ? idAt(onlyThread, startOf(event)) : 0;
-    correlation[event] = byArrow ?? (builder.strings[name[within - 1] ?? 0]?.startsWith('hipMemcpy') ? within : 0);
+    correlation[event] = sources.get(arrivals.get(Math.floor(startOf(event) / MICROSECOND)) ?? -1) ?? 0;
+    if (kind[event] === Kind.copy && correlation[event] === 0) copies.push(event);
   }
+  const copyCalls = [...calls.values()]
+    .flat()
+    .filter((call) => builder.strings[name[call] as number]?.startsWith('hipMemcpy'));
+  if (calls.size > 1 || copyCalls.length !== copies.length) return;
+  for (const [index, copy] of copies.sort((a, b) => startOf(a) - startOf(b)).entries())
+    correlation[copy] = (copyCalls[index] as number) + 1;
 }

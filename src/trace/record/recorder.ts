@@ -1,0 +1,224 @@
+import { spawn } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { errorCause, GfxkitError, InputError, MachineError } from '../../core/errors.js';
+import type { MachineOptions } from '../../device/machine.js';
+import { findProgram } from '../../io/find-program.js';
+import { formatOfPath } from '../export.js';
+import { rankFrom } from '../rank.js';
+import type { RecordConfig } from './config.js';
+import { ControlFile } from './control.js';
+import { Journal } from './journal.js';
+import { createRecording, wantedPath } from './output-name.js';
+import { readStat } from './process-tree.js';
+import { Rocprof } from './rocprof.js';
+import { Session } from './session.js';
+import { catchSignals, type Ending, HeldProgram, isPython } from './target.js';
+
+export interface RecordRequest {
+  /** A command to run, or the id of a process to attach to. */
+  target: string[] | number;
+  config: RecordConfig;
+  output?: string | undefined;
+  /** Where GPU readings come from. */
+  machine?: MachineOptions;
+  delayMs?: number | undefined;
+  /** After this, a process is detached from, and a command runs on unrecorded. */
+  durationMs?: number | undefined;
+  onStart?(path: string): void;
+}
+
+export interface Recording {
+  /** Empty on a rank that the filter leaves out. */
+  paths: string[];
+  counts: { samples: number; readings: number; kernels: number };
+  /** What could not be recorded, and why. */
+  warnings: string[];
+  ending: Ending;
+}
+
+/** Exits as a shell does, since every other status could be the program's own. */
+class NoSuchCommand extends GfxkitError {
+  readonly exitCode = 127;
+}
+
+const DETACHED: Ending = { code: 0, signal: null };
+const DETACHING = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
+
+/** The program's name and file. */
+function identify(target: RecordRequest['target']): [name: string, path: string] {
+  if (process.platform !== 'linux') throw new MachineError('recording needs Linux');
+  if (typeof target === 'number') {
+    const stat = readStat(`/proc/${target}`);
+    if (!stat || stat.ended) throw new InputError(`there is no process ${target}`);
+    return [stat.name, `/proc/${target}/exe`];
+  }
+  const [name = ''] = target;
+  const path = findProgram(name);
+  if (!path)
+    throw new NoSuchCommand(
+      `${name}: ${existsSync(name) && name.includes('/') ? 'not a program that can be run' : 'command not found'}`,
+    );
+  return [name, path];
+}
+
+/** Removes files once the recorder is gone, however it went, and the program that writes to them has ended. */
+function sweepAfterwards(pid: number, paths: string[]) {
+  const script =
+    'read -r done && exit; pid=$1; shift; while grep -qs "^State:.[^ZX]" "/proc/$pid/status"; do sleep 1; done; rm -rf -- "$@"';
+  const sweeper = spawn('/bin/sh', ['-c', script, 'gfxkit', String(pid), ...paths], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  sweeper.on('error', () => {}).stdin.on('error', () => {});
+  return () => sweeper.stdin.end('\n');
+}
+
+async function runUnrecorded(command: string[]): Promise<Ending> {
+  const program = new HeldProgram(command, process.env);
+  const release = catchSignals((signal) => program.forward(signal));
+  program.release();
+  return program.ended.finally(release);
+}
+
+class Recorder {
+  private readonly path: string;
+  private readonly journal: Journal;
+  private readonly rocprof: Rocprof | undefined;
+  private readonly control: ControlFile;
+  private readonly program: HeldProgram | undefined;
+  private readonly session: Session;
+  private readonly asksPython: boolean;
+  private detach: (ending: Ending) => void = () => {};
+  private readonly detached = new Promise<Ending>((resolve) => {
+    this.detach = resolve;
+  });
+
+  constructor(
+    private readonly request: RecordRequest,
+    private readonly about: { name: string; isPython: boolean; rank: number | undefined },
+  ) {
+    const { target, config, output, machine = {} } = request;
+    const { path, sink } = createRecording(
+      wantedPath({ output, program: about.name, parallel: config.parallel, rank: about.rank }),
+    );
+    this.path = path;
+    this.journal = new Journal(sink);
+    this.rocprof = Rocprof.find(config, this.journal.warn);
+    this.control = new ControlFile(path, (verb, name) => this.session.obey(verb, name));
+    this.asksPython =
+      config.python && config.cpu_hz > 0 && typeof target !== 'number' && !process.env.PYTHONPERFSUPPORT;
+    if (typeof target !== 'number') {
+      const { command, env } = this.rocprof?.wrap(target) ?? { command: target, env: {} };
+      const python = this.asksPython && { PYTHONPERFSUPPORT: '1' };
+      this.program = new HeldProgram(command, { ...process.env, ...env, ...python, GFXKIT_CONTROL: this.control.path });
+    }
+    const rankOf = (variable: (name: string) => string | undefined) =>
+      rankFrom(variable, config.rank_variable) ?? about.rank;
+    this.session = new Session(this.program?.pid ?? Number(target), this.journal, {
+      config,
+      machine,
+      rankOf,
+      ...about,
+    });
+  }
+
+  private onSignal(signal: NodeJS.Signals): void {
+    if (this.program) this.program.forward(signal);
+    else if (DETACHING.includes(signal)) this.detach(DETACHED);
+  }
+
+  private async watch(): Promise<Ending> {
+    const { session, program, request } = this;
+    const { config, delayMs, durationMs } = request;
+    await session.attach();
+    if (!program) this.rocprof?.attach(session.tree.root);
+    if (config.start_paused || delayMs) session.pause();
+    else await session.resume();
+    request.onStart?.(this.path);
+    program?.release();
+    const tick = (): void => {
+      this.control.poll();
+      session.tick();
+      if (!program && readStat(`/proc/${session.tree.root}`)?.ended !== false) this.detach(DETACHED);
+    };
+    const timers = [setInterval(tick, config.interval_ms)];
+    if (delayMs) timers.push(setTimeout(() => session.resume(), delayMs));
+    if (durationMs)
+      timers.push(setTimeout(() => (program ? session.pause() : this.detach(DETACHED)), (delayMs ?? 0) + durationMs));
+    return (program?.ended ?? this.detached).finally(() => timers.forEach(clearTimeout));
+  }
+
+  private async finish(ending: Ending): Promise<Recording> {
+    const { journal, session, path, about } = this;
+    const { config } = this.request;
+    this.control.close();
+    const [, rocm = []] = await Promise.all([session.stop(), this.rocprof?.collect(ending.signal !== null)]);
+    for (const pid of this.asksPython ? session.tree.everSeen : []) {
+      if (!existsSync(`/proc/${pid}`)) rmSync(`/tmp/perf-${pid}.map`, { force: true });
+    }
+    if (about.isPython && config.python && journal.counts.samples > 20 && !session.hasPythonFrames) {
+      journal.warn(
+        `not recorded: Python frames, which need Python 3.12 or later${this.program ? '' : ', started with -X perf'}`,
+      );
+    }
+    journal.close();
+    const plain = { paths: [path], counts: { ...journal.counts, kernels: 0 }, warnings: journal.warnings, ending };
+    const split = config.parallel && about.rank === undefined;
+    const filtered = config.selected_regions.length + config.ranks.length > 0;
+    if (rocm.length === 0 && !split && !filtered && (formatOfPath(path) ?? 'chrome') === 'chrome') return plain;
+    try {
+      const { finishRecording } = await import('./finish.js');
+      return {
+        ...(await finishRecording({ path, rocm, pauses: session.pauses, origin: journal.origin, config, split })),
+        ending,
+      };
+    } catch (error) {
+      return {
+        ...plain,
+        warnings: [
+          ...plain.warnings,
+          `the recording holds only the samples, as finishing it failed: ${errorCause(error)}`,
+        ],
+      };
+    }
+  }
+
+  async run(): Promise<Recording> {
+    const releaseSignals = catchSignals((signal) => this.onSignal(signal));
+    const cancelSweep = sweepAfterwards(this.session.tree.root, [
+      this.control.path,
+      ...(this.rocprof ? [this.rocprof.folder.path] : []),
+    ]);
+    try {
+      return await this.finish(await this.watch());
+    } catch (error) {
+      this.program?.abandon();
+      this.control.close();
+      await this.session.stop();
+      throw error;
+    } finally {
+      releaseSignals();
+      cancelSweep();
+    }
+  }
+}
+
+/** Records a command or a running process. It takes over this process's signals until the recording is written. */
+export async function record(request: RecordRequest): Promise<Recording> {
+  const { target, config, output, machine } = request;
+  const [name, path] = identify(target);
+  if (output && !config.parallel && ['otf2', 'folded'].includes(formatOfPath(output) ?? '')) {
+    throw new InputError(
+      `a recording cannot be read back from ${output}`,
+      'Record to a .json file, and use `gfxkit trace convert`.',
+    );
+  }
+  // A wrong --root or --simulate is refused before anything is started or written.
+  if (config.gpu.length > 0) await (await import('../../device/machine.js')).openHost(machine);
+  const rank = rankFrom((variable) => process.env[variable], config.rank_variable);
+  if (rank === undefined || config.ranks.length === 0 || config.ranks.includes(rank)) {
+    return new Recorder(request, { name, isPython: isPython(path), rank }).run();
+  }
+  const ending = typeof target === 'number' ? DETACHED : await runUnrecorded(target);
+  return { paths: [], counts: { samples: 0, readings: 0, kernels: 0 }, warnings: [], ending };
+}

@@ -1,0 +1,123 @@
+import type { MachineOptions } from '../../device/machine.js';
+import type { Interval } from '../analyze/search.js';
+import type { RecordConfig } from './config.js';
+import type { GpuReadings } from './gpu-readings.js';
+import type { Journal } from './journal.js';
+import { PerfSampler } from './perf.js';
+import type { PerfSample } from './perf-script.js';
+import { ProcessTree, type TreeOptions } from './process-tree.js';
+
+const PING_NS = 500e6;
+
+export interface SessionOptions extends Pick<TreeOptions, 'rankOf'> {
+  config: RecordConfig;
+  machine: MachineOptions;
+  isPython: boolean;
+  /** The rank of the recorder itself. */
+  rank: number | undefined;
+}
+
+/** The samplers of one process tree, which pause and resume together. It starts paused. */
+export class Session {
+  readonly tree: ProcessTree;
+  readonly pauses: Interval[] = [];
+  hasPythonFrames = false;
+  private perf: PerfSampler | undefined;
+  private gpus: GpuReadings | undefined;
+  private pausedAt: number | undefined = 0;
+  private pingedAt = 0;
+  private readonly regions: { name: string; start: number }[] = [];
+
+  constructor(
+    pid: number,
+    private readonly journal: Journal,
+    private readonly options: SessionOptions,
+  ) {
+    this.tree = new ProcessTree(pid, journal, { threads: options.config.threads, rankOf: options.rankOf });
+  }
+
+  async attach(): Promise<void> {
+    const { journal, options } = this;
+    const { config, machine, isPython } = options;
+    const pids = [...this.tree.update().keys()];
+    const stacks = config.stacks === 'auto' ? (isPython ? 'dwarf' : 'fp') : config.stacks;
+    if (config.gpu.length > 0)
+      this.gpus = await (await import('./gpu-readings.js')).GpuReadings.start(journal, config, machine);
+    if (config.cpu_hz > 0) {
+      this.perf = await PerfSampler.start(journal, {
+        pids,
+        hz: config.cpu_hz,
+        stacks,
+        onSample: (sample) => this.addSample(sample),
+      });
+    }
+    journal.flush();
+  }
+
+  private addSample({ pid, tid, thread, time, periodNs, stack }: PerfSample): void {
+    const { journal } = this;
+    if (!journal.hasProcess(pid)) this.tree.update();
+    // One that lived for less than an interval is known only from its samples.
+    if (!journal.hasProcess(pid)) journal.nameProcess(pid, thread, this.options.rank);
+    this.hasPythonFrames ||= stack.some((frame) => frame.startsWith('py::'));
+    journal.sample(pid, tid, thread, Math.max(0, Number(time - journal.origin)), periodNs, stack);
+  }
+
+  private endPause(): void {
+    if (this.pausedAt) {
+      const now = this.journal.now();
+      this.pauses.push([this.pausedAt, now]);
+      this.journal.span('pauses', this.tree.root, 'paused', this.pausedAt, now);
+    }
+    this.pausedAt = undefined;
+  }
+
+  async resume(): Promise<void> {
+    if (this.pausedAt === undefined) return;
+    this.endPause();
+    if (this.gpus) this.gpus.pid = this.tree.root;
+    this.tree.forget();
+    this.tree.sample();
+    await this.perf?.tell('enable');
+  }
+
+  pause(): void {
+    this.pausedAt ||= this.journal.now();
+    if (this.gpus) this.gpus.pid = undefined;
+    void this.perf?.tell('disable');
+  }
+
+  /** A line of the control file. */
+  obey(verb: string, name: string): void {
+    if (verb === 'pause') this.pause();
+    else if (verb === 'resume') void this.resume();
+    else if (verb === 'begin') this.regions.push({ name, start: this.journal.now() });
+    else if (verb === 'end') this.endRegion(name);
+    else if (verb) this.journal.warn('the control file has a line that is not pause, resume, begin or end');
+  }
+
+  private endRegion(name = ''): void {
+    const at = this.regions.findLastIndex((region) => name === '' || region.name === name);
+    for (const region of at < 0 ? [] : this.regions.splice(at, 1)) {
+      this.journal.span('regions', this.tree.root, region.name, region.start, this.journal.now());
+    }
+  }
+
+  tick(): void {
+    const { journal } = this;
+    if (this.pausedAt === undefined) this.tree.sample();
+    else this.tree.update();
+    if (journal.now() - this.pingedAt > PING_NS) {
+      this.pingedAt = journal.now();
+      void this.perf?.tell('ping');
+    }
+    journal.flush();
+  }
+
+  async stop(): Promise<void> {
+    while (this.regions.length > 0) this.endRegion();
+    this.endPause();
+    this.gpus?.stop();
+    await this.perf?.stop();
+  }
+}
