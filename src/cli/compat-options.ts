@@ -28,7 +28,7 @@ export function addCombinationOptions(command: Command): Command {
     .option('--python <version>', 'the Python version');
   for (const { option } of OPTIONS) command.addOption(option);
   const others = OPTIONS.flatMap(({ id }) => (SHOWN.includes(id) ? [] : id));
-  return command.option('--framework <name[=version]...>', `these have options of their own too: ${others.join(', ')}`);
+  return command.option('--framework <name=version...>', `these have options of their own too: ${others.join(', ')}`);
 }
 
 export function combinationOf(options: CombinationOptions): Combination {

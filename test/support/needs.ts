@@ -28,3 +28,6 @@ export function hasProgram(name) {
 
 /** Use as `describe.skipIf(!hasFile('/usr/include/hip/hip_runtime.h'))`. */
 export const hasFile = (path) => available(existsSync(path), `the file ${path}`);
+
+/** Use as `test.skipIf(!isRoot())`, for a test that gives files to other users. */
+export const isRoot = () => available(process.getuid?.() === 0, 'root');

@@ -2,7 +2,7 @@ import { FRAMEWORK_NAMES, type Source } from '../tables/types.js';
 import { platformOf, systemLabel } from './names.js';
 import { systemRowsOf, virtualizationLabel } from './platform-checks.js';
 import { forGpu, type Question, unique } from './question.js';
-import { hasVersion, imageOf, runsOn } from './software-checks.js';
+import { findComponent, hasVersion, imageOf, runsOn } from './software-checks.js';
 
 type Part =
   | 'rocm'
@@ -26,11 +26,18 @@ export interface KnownIssue {
 
 function optionsOf(question: Question): Fits {
   const { asked, release, gpu, system } = question;
-  const systems = systemRowsOf(question);
+
   const named = asked.frameworks ?? {};
   const anyNamed = Object.keys(named).length > 0;
   const frameworks = forGpu(release.frameworks, gpu).filter(
     (row) => runsOn(question, row) && (!anyNamed || row.framework in named) && hasVersion(row, named[row.framework]),
+  );
+  const needs = [
+    ...Object.keys(named).map((name) => frameworks.filter(({ framework }) => framework === name)),
+    ...(asked.components ?? []).map((typed) => [findComponent(release, typed) ?? []].flat()),
+  ];
+  const systems = systemRowsOf(question).filter((each) =>
+    needs.every((rows) => rows.length === 0 || rows.some(({ platforms }) => platforms.includes(platformOf(each)))),
   );
   const drivers = forGpu(release.drivers, gpu).filter(
     ({ driver }) => !system || (platformOf(system) === 'linux') === (driver !== 'adrenalin'),

@@ -1,5 +1,13 @@
 import { targetFamily } from '../tables/gpus.js';
-import { FRAMEWORK_NAMES, type Framework, type FrameworkRow, type Gpu, type Platform } from '../tables/types.js';
+import {
+  type ComponentRow,
+  FRAMEWORK_NAMES,
+  type Framework,
+  type FrameworkRow,
+  type Gpu,
+  type Platform,
+  type Release,
+} from '../tables/types.js';
 import { byNearness, majorMinor, versionsAgree } from '../versions.js';
 import { platformOf, squash } from './names.js';
 import { type Check, forGpu, listing, notListed, type Question, supported, unique, unknown } from './question.js';
@@ -114,7 +122,13 @@ export function checkPython(question: Question, python: string): Check {
   const versions = rows.flatMap((each) => each.python ?? []);
   if (versions.length === 0) return unknown('python', `the tables of ${rocm} name no Python versions`);
   const text = `${rocm} does not list Python ${python}${listing(versions)}`;
-  return notListed(question, 'frameworks', 'python', text, { python: byNearness(versions, python)[0] });
+  return {
+    part: 'python',
+    verdict: 'unsupported',
+    text,
+    source: rows[0]?.source,
+    instead: { python: byNearness(versions, python)[0] },
+  };
 }
 
 const COMPONENT_ALIASES: [RegExp, string][] = [
@@ -127,11 +141,18 @@ const COMPONENT_ALIASES: [RegExp, string][] = [
   [/^(rocr|hsa)$/, 'rocrruntime'],
 ];
 
+const NAME_AND_VERSION = /^(.*?)[ =@]+(\d[\d.]*)$/;
+
+export function findComponent({ components }: Release, typed: string): ComponentRow | undefined {
+  const name = squash(NAME_AND_VERSION.exec(typed)?.[1] ?? typed);
+  const key = COMPONENT_ALIASES.find(([pattern]) => pattern.test(name))?.[1] ?? name;
+  return components.find((each) => squash(each.name) === key);
+}
+
 export function checkComponent(question: Question, typed: string): Check {
   const { release, gpu } = question;
-  const [, name = typed, version] = /^(.*?)[ =@]+(\d[\d.]*)$/.exec(typed) ?? [];
-  const key = COMPONENT_ALIASES.find(([pattern]) => pattern.test(squash(name)))?.[1] ?? squash(name);
-  const row = release.components.find((each) => squash(each.name) === key);
+  const [, name = typed, version] = NAME_AND_VERSION.exec(typed) ?? [];
+  const row = findComponent(release, typed);
   const rocm = `ROCm ${release.version}`;
   if (!row) return unknown('component', `gfxkit's tables of ${rocm} have no component "${name}"`);
   const refuse = (text: string): Check => ({ part: 'component', verdict: 'unsupported', text, source: row.source });

@@ -16,10 +16,14 @@ function rocmPackages(status: string): string {
   ).join('\n');
 }
 
+// A variable set for one command only, or in a comment, is no setting.
+const OVERRIDE_SETTING =
+  /(?=HSA_)(?<=^[ \t]*(?:export[ \t]+|Environment=(?:.*[ \t])?"?)?)HSA_OVERRIDE_GFX_VERSION=["']?[\w.]*(?=["';]*[ \t]*(?:#.*|"?\w+=.*")?$)/gm;
+
 const EXCERPTS: [path: RegExp, keep: (text: string) => string][] = [
   [
     /(\/\.(bashrc|bash_profile|profile|zshrc|zshenv)|^\/etc\/(environment|profile\.d\/.*|systemd\/system\/.*))$/,
-    matches(/^[ \t]*(export[ \t]+|Environment=)?"?HSA_OVERRIDE_GFX_VERSION=["']?[\w.]*(?=["';]*[ \t]*(#.*)?$)/gm),
+    matches(OVERRIDE_SETTING),
   ],
   [/^\/var\/lib\/dpkg\/status$/, rocmPackages],
   [/^\/etc\/apt\/sources\.list/, (text) => matches(/repo\.radeon\.com\/rocm\S*/g)(text.replace(/^\s*#.*/gm, ''))],

@@ -90,7 +90,10 @@ function buildable({ gpu, os, ...rest }: PlanRequest, releases: ReturnType<typeo
   );
   for (const { gpus, system } of attempts) {
     const [best] = answersFor({ ...rest, os: system }, releases, gpus).filter(({ checks }) =>
-      checks.every(({ verdict, part }) => verdict === 'supported' || (verdict === 'unknown' && part === 'python')),
+      checks.every(
+        ({ verdict, part }) =>
+          verdict === 'supported' || (verdict === 'unknown' && part === 'python' && rest.rocm !== undefined),
+      ),
     );
     if (best) return best;
   }

@@ -184,7 +184,8 @@ $ gfxkit compat --gpu NAME`,
     title: "The GPU's memory window (BAR) has no address",
     fix: 'In the firmware set-up, turn on Above 4G Decoding and Resizable BAR, and turn off CSM. Update the firmware if it lacks them.',
     source: 'https://github.com/ROCm/rocm-install-on-linux/issues/615',
-    message: /BAR \d+.{0,60}(no space for|can't assign; no space)|amdgpu.{0,60}probe.{0,40}failed with error -12/,
+    message:
+      /BAR \d+.{0,60}no space for \[mem|BAR \d+ \[mem.{0,60}can't assign|amdgpu.{0,60}probe.{0,40}failed with error -12/,
     check(machine) {
       const cards = failedProbe(machine).filter(({ path }) =>
         hasUnassignedBar(textOf(machine.host, `${path}/resource`)),

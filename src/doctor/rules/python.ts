@@ -4,8 +4,8 @@ import { pathsIn, quoted } from '../machine/files.js';
 import type { Machine } from '../machine/machine.js';
 import type { Python } from '../machine/python.js';
 import { findLibrary, systemLibraryFolders } from '../machine/rocm.js';
-import { pythonRocm } from '../machine/support.js';
-import { factOf } from '../machine/view.js';
+
+import { exists, factOf } from '../machine/view.js';
 import { compareVersions } from '../versions.js';
 import { missingCode } from './rocm.js';
 import { type Rule, rocmIssue } from './rule.js';
@@ -100,10 +100,11 @@ export const PYTHON_RULES: Rule[] = [
     fix: 'In a conda environment:\n$ conda install -c conda-forge "libstdcxx-ng>=12"',
     source: 'https://github.com/lamikr/rocm_sdk_builder/issues/222',
     message: /version .GLIBCXX_3\.4\.\d+. not found/,
-    check: inPython(({ prefix }, machine) => {
-      const { host, rocm } = machine;
+    check: inPython(({ prefix, packages, torch }, { host, rocm }) => {
+      const bringsRocm =
+        packages.has('rocm-sdk-core') || (torch && exists(host, `${torch.folder}/lib/libhsa-runtime64.so`));
       const own = valueOr(host.realPath(`${prefix}/lib/libstdc++.so.6`), '');
-      if (!rocm.active || pythonRocm(machine) || !/\.so\.6\.0\.[12]\d$/.test(own)) return false;
+      if (!rocm.active || bringsRocm || !/\.so\.6\.0\.[12]\d$/.test(own)) return false;
       const runtime = `${rocm.active.path}/lib/libhsa-runtime64.so.1`;
       return (
         factOf(host, runtime, 'mentions', 'GLIBCXX_3.4.30') === 'true' && {

@@ -1,0 +1,120 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Explainer, explain } from '../../src/doctor/explain/explain.js';
+import { gfxkit, gfxkitJson } from '../support/cli.js';
+import { scratch } from '../support/scratch.js';
+
+const FAULT = 'Memory access fault by GPU node-2 (Agent handle: 0x5640a8bb1980) on address';
+const AGENT = `${FAULT} 0x7fbe4cc01000. Reason: Write access to a read-only page.
+wave_1: pc=0x7fbe4cc0d0b4 (stopped, reason: MEMORY_VIOLATION)
+scalar registers:
+Disassembly for function vector_add(int*, int*):
+ => 0x7fbe4cc0d0b4 <+180>:    s_waitcnt vmcnt(0)
+wave_2: pc=0x7fbe4cc0d0b4 (stopped, reason: MEMORY_VIOLATION)
+wave_3: pc=0x7fbe4cc0d000 (stopped, reason: NONE)
+`;
+
+// The messages are quoted from the reports that the rules cite.
+test.each([
+  ['Unable to open /dev/kfd read-write: Permission denied', 'kfd-permission'],
+  ['ROCk module is loaded\nUnable to open /dev/kfd read-write: No such file or directory', 'container-devices'],
+  [
+    'error gathering device information while adding custom device "/dev/kfd": no such file or directory',
+    'kfd-missing',
+  ],
+  [
+    'rocBLAS error: Cannot read /opt/rocm/lib/rocblas/library/TensileLibrary.dat: Illegal seek for GPU arch : gfx90c',
+    'rocblas-target',
+  ],
+  [`${FAULT} (nil). Reason: unknown`, 'memory-fault'],
+  ['Segmentation fault      (core dumped)', 'segmentation-fault'],
+  ['RuntimeError: HIP error: invalid device function', 'torch-target'],
+  ['RuntimeError: Found no NVIDIA driver on your system', 'torch-not-rocm'],
+  ['Error! Bad return status for module build on kernel: 6.14.0-24-generic (x86_64)', 'dkms-build-failed'],
+  ['ROCk module is NOT loaded, possibly no GPU devices', 'driver-not-loaded'],
+  ["ROCk module is NOT loaded\nmodprobe: ERROR: could not insert 'amdgpu': Key was rejected by service", 'secure-boot'],
+  ['/opt/rocm-7.0.1/lib/libamd_smi.so: undefined symbol: amdsmi_get_gpu_partition_metrics_info', 'mixed-rocm'],
+  [
+    'NCCL WARN Missing "iommu=pt" from kernel command line which can lead to system instablity or hang!',
+    'iommu-translating',
+  ],
+  ['amdgpu: Fatal error during GPU init\namdgpu: probe of 0000:83:00.0 failed with error -12', 'bar-unassigned'],
+  ['kfd kfd: skipped device 1002:67ef, PCI rejects atomics', 'pcie-atomics'],
+  ['RuntimeError: No HIP GPUs are available', 'no-device'],
+  [
+    'rocm-hip-runtime : Depends: rocminfo (= 1.0.0.50400-72~22.04) but 5.0.0-1 is to be installed',
+    'distribution-packages',
+  ],
+  ["\x1b[1mfatal error: \x1b[0m'cmath' \x1b[1mfile not found", 'cxx-headers'],
+  [
+    'ImportError: libamdhip64.so: cannot enable executable stack as shared object requires: Invalid argument',
+    'executable-stack',
+  ],
+  ["libstdc++.so.6: version `GLIBCXX_3.4.30' not found", 'old-libstdcxx'],
+  [
+    'Direct firmware load for amdgpu/arcturus_gpu_info.bin failed with error -2\nFatal error during GPU init',
+    'firmware-missing',
+  ],
+  ['LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.s.wait.asynccnt', 'known-issue'],
+  ['OFFLOAD ERROR: memory access fault by GPU 4 (agent 0x1) at virtual address 0x10', 'memory-fault'],
+])('%s', (text, id) => {
+  expect(explain(text).map((finding) => finding.id)).toEqual([id]);
+});
+
+test.each([
+  'ROCk module is loaded',
+  'Direct firmware load for amdgpu/vega20_ta.bin failed with error -2',
+  'pci 0000:00:1c.0: BAR 13: no space for [io  size 0x1000]',
+  'TypeError: x is undefined',
+  '',
+])('"%s" is no failure', (text) => {
+  expect(explain(text)).toEqual([]);
+});
+
+test('a memory fault is told by its address and reason', () => {
+  expect(explain(`${FAULT} (nil). Reason: Page not present`)[0].evidence).toContain('null pointer');
+  expect(explain(`${FAULT} 0x7f189722f000. Reason: Page not present or supervisor privilege.`)[0].evidence).toContain(
+    'not mapped',
+  );
+});
+
+test("the debug agent's report names the kernel, the instruction and the cause", () => {
+  const [finding, ...rest] = explain(AGENT);
+  expect(rest).toEqual([]);
+  expect(finding.title).toContain('vector_add made a bad memory access');
+  expect(finding.evidence).toMatch(/^2 waves stopped.*s_waitcnt.*0x7fbe4cc01000.*read-only/);
+  const newer =
+    'wave_1: pc=0x7f10 (kernel_code_entry=0x7f00 <scale<float>(float*)>, kernargs=0x1) (stopped, reason: ASSERT_TRAP)';
+  expect(explain(newer)[0].title).toBe('The kernel scale<float> hit an assert or a trap');
+});
+
+test('a log gives the same findings however it is cut into pieces', () => {
+  const log = `starting\r\n${AGENT}No HIP GPUs are available`;
+  const same = (cuts) => {
+    const explainer = new Explainer();
+    const bounds = [0, ...cuts.sort((a, b) => a - b), log.length];
+    for (let at = 1; at < bounds.length; at++) explainer.add(log.slice(bounds[at - 1], bounds[at]));
+    expect(explainer.finish()).toEqual(explain(log));
+  };
+  fc.assert(fc.property(fc.array(fc.nat(log.length)), same));
+});
+
+test('the text can be an argument, standard input or a file', () => {
+  const text = 'HIP error: invalid device function';
+  const cwd = scratch({ 'a.log.gz': gzipSync(text), 'b.txt': Buffer.from(`\ufeff${text}`, 'utf16le') });
+  for (const source of [text, '-', 'a.log.gz', 'b.txt']) {
+    expect(gfxkitJson(['doctor', '--explain', source], { cwd, input: text }).findings).toMatchObject([
+      { id: 'torch-target' },
+    ]);
+  }
+  expect(gfxkit(['doctor', '--explain', 'absent.log'], { cwd }).status).toBe(2);
+});
+
+test('a log stays text, and --markdown takes its secrets out', () => {
+  const line = 'node7:12:13 [0] \x07<b>@bob</b> /home/carol/x 10.1.2.3 HF_TOKEN=abc No HIP GPUs are available';
+  expect(gfxkit(['doctor', '--explain', line]).stdout).not.toContain('\x07');
+  const { stdout } = gfxkit(['doctor', '--explain', line, '--markdown']);
+  expect(stdout).toContain('No HIP GPUs');
+  expect(stdout).not.toMatch(/node7|<b>|carol|10\.1\.2|abc/);
+});
