@@ -20,6 +20,10 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     welcome: { summary: 'what a bare `npm start` runs', load: () => import('./welcome.js'), hidden: true },
   },
 
+  'Watch nodes and clusters:': {
+    health: { summary: 'say which GPU is sick, and what to do', load: () => import('./health.js') },
+  },
+
   'Explain hardware counters:': {},
 
   'Explain timelines:': {

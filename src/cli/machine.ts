@@ -26,12 +26,16 @@ export async function exitDespite(hung: readonly Gpu[]): Promise<void> {
   afterCommand.push(() => exitNow(Number(process.exitCode ?? 0)));
 }
 
-/** As `findGpus`, for a command that reads the GPUs in this process: any that hangs is set aside first. */
-export async function openGpus(command: Command): Promise<Monitor> {
-  const monitor = await findGpus(command);
+export async function setHungAside(monitor: Monitor): Promise<void> {
   // Each hung GPU keeps a thread of the pool, and the others must still get theirs.
   if (monitor.gpus.length > 4) process.env.UV_THREADPOOL_SIZE ??= String(monitor.gpus.length);
   await exitDespite(await monitor.findHung());
+}
+
+/** As `findGpus`, for a command that reads the GPUs in this process: any that hangs is set aside first. */
+export async function openGpus(command: Command): Promise<Monitor> {
+  const monitor = await findGpus(command);
+  await setHungAside(monitor);
   return monitor;
 }
 

@@ -15,7 +15,17 @@ import {
 import { monotonicMs, sleepSync } from '../core/clock.js';
 import { errorCode } from '../core/errors.js';
 import { isMissing, mapReading, type Reading } from '../core/reading.js';
-import { type FileFacts, failure, type Host, type Ioctl, MAX_FILE_BYTES, type OpenFile } from './host.js';
+import { DiskKernelLog } from './disk-kernel-log.js';
+import {
+  type FileFacts,
+  failure,
+  type Host,
+  type Ioctl,
+  KERNEL_LOG,
+  type KernelLog,
+  MAX_FILE_BYTES,
+  type OpenFile,
+} from './host.js';
 
 const { O_RDONLY, O_WRONLY, O_TRUNC, O_NONBLOCK = 0, R_OK, W_OK } = constants;
 const REPLACEMENT_CHECK_MS = 1000;
@@ -102,6 +112,10 @@ export abstract class DiskHost implements Host {
       return bytes;
     };
     return { read, close };
+  }
+
+  openKernelLog(): KernelLog {
+    return new DiskKernelLog(() => this.locate(KERNEL_LOG, true));
   }
 
   list(path: string): Reading<string[]> {

@@ -16,6 +16,15 @@ export interface OpenFile {
   close(): void;
 }
 
+export const KERNEL_LOG = '/dev/kmsg';
+
+/** The kernel's log, from the oldest record that it still holds. */
+export interface KernelLog {
+  /** The whole lines that are new since the last call. It never waits. */
+  read(): Reading<string[]>;
+  close(): void;
+}
+
 export interface Ioctl {
   request: number;
   /** The argument struct. */
@@ -45,6 +54,7 @@ export interface Host {
   mayUse(path: string): Reading<true>;
   /** Settles when a read of the file returns, however it ends. It alone does not block on a hung GPU. */
   probe(path: string): Promise<void>;
+  openKernelLog(): KernelLog;
 
   /** Writes to a file that exists. */
   write(path: string, text: string): Reading<true>;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { isMissing, Missing, type Reading, valueOr } from '../core/reading.js';
+import { isMissing, Missing, mapReading, type Reading, valueOr } from '../core/reading.js';
 import { VERSION } from '../core/version.js';
-import type { FileFacts, Host, Ioctl, OpenFile } from './host.js';
+import { type FileFacts, type Host, type Ioctl, KERNEL_LOG, type KernelLog, type OpenFile } from './host.js';
 import { resolvePath, splitPath } from './resolve-path.js';
 import {
   ioctlKey,
@@ -73,6 +73,19 @@ export class RecordingHost implements Host {
 
   open(path: string): OpenFile {
     return { read: () => this.read(path), close() {} };
+  }
+
+  openKernelLog(): KernelLog {
+    const log = this.inner.openKernelLog();
+    let all: string[] = [];
+    const read = (): Reading<string[]> => {
+      const lines = log.read();
+      all = all.concat(valueOr(lines, []));
+      return this.keep(KERNEL_LOG, lines, (entry) => {
+        entry.content = encode(mapReading(lines, () => Buffer.from(all.join('\n'))));
+      });
+    };
+    return { read, close: () => log.close() };
   }
 
   list(path: string): Reading<string[]> {

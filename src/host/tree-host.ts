@@ -1,5 +1,5 @@
 import { isMissing, mapReading, type Reading } from '../core/reading.js';
-import { type FileFacts, failure, type Host, type Ioctl, type OpenFile } from './host.js';
+import { type FileFacts, failure, type Host, type Ioctl, KERNEL_LOG, type KernelLog, type OpenFile } from './host.js';
 import { resolvePath, splitPath } from './resolve-path.js';
 
 /** A failed call's errno name. */
@@ -85,6 +85,16 @@ export abstract class TreeHost implements Host {
 
   open(path: string): OpenFile {
     return { read: () => this.read(path), close() {} };
+  }
+
+  openKernelLog(): KernelLog {
+    let seen = new Set<string>();
+    const unseen = (bytes: Buffer): string[] => {
+      const before = seen;
+      seen = new Set(bytes.toString().split('\n').filter(Boolean));
+      return [...seen].filter((record) => !before.has(record));
+    };
+    return { read: () => mapReading(this.read(KERNEL_LOG), unseen), close() {} };
   }
 
   list(path: string): Reading<string[]> {

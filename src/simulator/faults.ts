@@ -11,6 +11,8 @@ export const FAULTS = {
   'ecc-uncorrectable': 'its memory has uncorrectable errors, and pages to retire',
   pcie: 'its PCIe link is narrow and slow, and replays packets',
   xgmi: 'one XGMI link is down, with errors',
+  'page-fault': 'a process touches memory that it has not mapped, which only the kernel log shows',
+  'ring-timeout': 'a job hangs and the driver resets it, which only the kernel log shows',
   garbled: 'its gpu_metrics table is nonsense',
 } as const;
 

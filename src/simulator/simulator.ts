@@ -8,6 +8,7 @@ import { addDeviceFiles } from './device-files.js';
 import { BUSY, type Driver, type Sensor } from './driver.js';
 import { FAULTS, type FaultKind } from './faults.js';
 import { SimulatedGpu } from './gpu.js';
+import { addKernelLog } from './kernel-log.js';
 import { addKfdTopology } from './kfd-files.js';
 import { DEFAULT_MODEL, MODELS, type ModelName } from './models.js';
 import { addProcesses } from './process-files.js';
@@ -113,7 +114,9 @@ export class Simulator extends TreeHost {
       throw new InputError(`the model ${this.state.model} has no ECC or XGMI`);
     }
     const until_ms = forMs === undefined ? undefined : this.wallTime() + forMs;
-    this.change((state) => this.gpuState(state, index).faults.push({ kind, count, until_ms }));
+    this.change((state) =>
+      this.gpuState(state, index).faults.push({ kind, count, since_ms: this.wallTime(), until_ms }),
+    );
   }
 
   /** Ends one fault or all, on one GPU or all. */
@@ -163,6 +166,7 @@ export class Simulator extends TreeHost {
     const tree = new Tree();
     const gpus = this.state.gpus.map((_, index) => this.gpu(index)).filter((gpu) => !gpu.has('unplug'));
     addSystemFiles(tree);
+    addKernelLog(tree, this.state, (index) => this.gpu(index));
     for (const gpu of gpus) addDeviceFiles(this.driverOf(tree, gpu), gpus);
     addKfdTopology(tree, gpus, this.state.gpus.length > 1 ? 2 : 1);
     addProcesses(tree, gpus);

@@ -12,6 +12,8 @@ const fault = v.object({
   kind: v.picklist(Object.keys(FAULTS) as FaultKind[]),
   /** For errors, how many. */
   count: v.number(),
+  /** When it began, in milliseconds since 1970. */
+  since_ms: v.optional(v.number()),
   /** When it clears by itself, in milliseconds since 1970. */
   until_ms: v.optional(v.number()),
 });

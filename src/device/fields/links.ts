@@ -19,6 +19,7 @@ import {
 const KIB = 1024;
 const BYTES_PER_MEGABIT = 125_000;
 const MAX_LANES = 32;
+const ALL_ONES_WIDTH = 63;
 
 // A Radeon card has a PCIe switch of its own. The PCI files describe the link behind it, and the firmware the slot's.
 const currentLevel = refine(parsedFile('pp_dpm_pcie', parsePcieLevels), (all) => all.find(({ current }) => current));
@@ -62,6 +63,16 @@ export const LINK_FIELDS = {
     refine(currentLevel, (level) => level.lanes),
     lanes(numberFile('current_link_width')),
   ]),
+  // A device that has left the bus keeps its files, and each of its registers reads as all ones.
+  pcie_link_up: field(
+    'Whether the GPU answers on the PCIe bus',
+    [
+      refine(numberFile('current_link_width'), (count, { gpu }) =>
+        gpu.virtual_function ? undefined : count !== ALL_ONES_WIDTH,
+      ),
+    ],
+    STEADY,
+  ),
   pcie_speed_max_gt_per_s: field('Top speed of the PCIe link', [parsedFile('max_link_speed', parseLinkSpeed)], FIXED),
   pcie_width_max_lanes: field('Full width of the PCIe link', [lanes(numberFile('max_link_width'))], FIXED),
   pcie_traffic_bytes_per_s: field('PCIe traffic, both ways together', [

@@ -4,6 +4,7 @@ import type { Snapshot } from '../../host/snapshot-format.js';
 import { numbersIn } from '../../host/text.js';
 import { accessWarnings, explainNoGpu } from '../absence.js';
 import { fieldsAtPace } from '../fields/catalogue.js';
+import { KernelLogFollower } from '../kernel-log/follow.js';
 import { KFD, KFD_NODES, readKfdEntries } from '../kfd.js';
 import { Monitor } from '../monitor.js';
 import { readPartitionTable } from '../partition-sample.js';
@@ -59,6 +60,12 @@ export async function captureSnapshot(machine: Host, readMore?: (monitor: Monito
 
   for (const { index, state } of samples) if (state === 'active') readHarmlessFiles(monitor.reader(index));
   readKfdTopology(host);
+  const log = new KernelLogFollower(host);
+  log.poll();
+  log.close();
+  // The log may name a process that has ended, so the names to replace are needed whatever runs now.
+  host.read('/etc/passwd');
+  host.read('/sys/module/amdgpu/parameters/bad_page_threshold');
   accessWarnings(host, samples);
   explainNoGpu(host);
   host.read('/proc/sys/kernel/hostname');

@@ -1,5 +1,6 @@
 import { splitPath } from '../../host/resolve-path.js';
 import type { Snapshot, SnapshotContent, SnapshotEntry } from '../../host/snapshot-format.js';
+import { driverRecords } from '../kernel-log/redact.js';
 import { containerIn, startTicksIn } from '../processes/identity.js';
 import { Pseudonyms } from './pseudonyms.js';
 
@@ -43,11 +44,13 @@ function rewritesFor(paths: Paths, names: Pseudonyms): [RegExp, Rewrite][] {
   const people = accounts.filter(([, , uid]) => Number(uid) >= FIRST_PERSON_ID).map(([name = '']) => name);
   const statuses = Object.entries(paths).filter(([path]) => /^\/proc\/\w+\/status$/.test(path));
   const uids = statuses.map(([, { content }]) => /^Uid:\s+(\d+)/m.exec(textOf(content) ?? '')?.[1]);
-  const program = (path: string): string =>
+  const withoutPeople = (text: string): string =>
     people.reduce(
       (name, person) => (person.length > 2 ? name.replaceAll(person, () => names.user(person)) : name),
-      textOf(paths[`${splitPath(path)[0]}/comm`]?.content)?.trim() ?? '',
+      text,
     );
+  const program = (path: string): string =>
+    withoutPeople(textOf(paths[`${splitPath(path)[0]}/comm`]?.content)?.trim() ?? '');
   const account = ([name = '', , uid = '', gid = '']: string[]): string[] => [
     names.user(name),
     'x',
@@ -69,6 +72,7 @@ function rewritesFor(paths: Paths, names: Pseudonyms): [RegExp, Rewrite][] {
     [/\/unique_id$/, (text) => text.replace(/[\da-f]+/gi, (id) => names.hexId(id))],
     [/\/serial_number$/, (text) => text.replace(/[^\0\n]+/, (serial) => names.digest(serial, 12))],
     [/\/properties$/, (text) => text.replace(/(?<=^(?:unique|hive)_id )\d+/gm, (id) => names.decimalId(id))],
+    [/^\/dev\/kmsg$/, (text) => driverRecords(text, withoutPeople)],
     [/\/hostname$/, (text) => `host-${names.digest(text.trim(), 6)}\n`],
     [/^\/etc\/passwd$/, () => asRows(accounts.filter(([, , uid]) => uids.includes(uid)).map(account))],
     [/^\/etc\/group$/, (text) => asRows(rowsOf(text).map(group))],

@@ -1,0 +1,85 @@
+import type { LineKind } from './messages.js';
+
+/** What to do about a fault, from the least to the most drastic. */
+export const ACTIONS = ['none', 'check_application', 'check_setup', 'reset_gpu', 'reboot', 'inspect_hardware'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export interface Diagnosis {
+  title: string;
+  action: Action;
+  advice: string;
+  /** It explains a reset or a hang that comes with it, so it names the incident. */
+  isCause: boolean;
+}
+
+const cause = (title: string, action: Action, advice: string): Diagnosis => ({ title, action, advice, isCause: true });
+const aside = (title: string, action: Action, advice: string): Diagnosis => ({ title, action, advice, isCause: false });
+
+const PAGE_FAULT = cause(
+  'GPU page fault',
+  'check_application',
+  'A program used memory that it had not mapped. Look for a bad pointer or index in its kernels.',
+);
+const STUCK_FIRMWARE = 'If it comes back, update the kernel and the GPU firmware.';
+const RESET = aside('GPU reset', 'check_application', 'Restart the programs that used the GPU.');
+
+export const DIAGNOSES: Record<Exclude<LineKind, 'benign'>, Diagnosis> = {
+  ring_timeout: cause(
+    'GPU hang',
+    'check_application',
+    'Work did not finish in time. Check that program; if many programs hang, suspect the driver or the GPU.',
+  ),
+  page_fault: PAGE_FAULT,
+  page_fault_detail: { ...PAGE_FAULT, isCause: false },
+  process_info: aside('GPU fault', 'check_application', 'The line that began this fault is not in the log.'),
+  shader_error: cause(
+    'illegal GPU instruction or access',
+    'check_application',
+    'Check that the program was built for this GPU, and for bad pointers.',
+  ),
+  mes: cause('hardware scheduler (MES) stuck', 'reset_gpu', STUCK_FIRMWARE),
+  kfd_queue: cause('compute queue stuck', 'reset_gpu', `A kernel could not be preempted. ${STUCK_FIRMWARE}`),
+  smu: cause('power firmware (SMU) not answering', 'reboot', STUCK_FIRMWARE),
+  xgmi: cause('XGMI link error', 'inspect_hardware', 'Drain the node, and have its baseboard or bridge checked.'),
+  ras_uncorrectable: cause(
+    'uncorrectable hardware error',
+    'inspect_hardware',
+    'Results from that time may be wrong. Drain the node, and replace the GPU if it happens again.',
+  ),
+  ras_deferred: aside(
+    'deferred memory error',
+    'reset_gpu',
+    'Reset the GPU when it is idle, so that the page is retired.',
+  ),
+  ras_correctable: aside('corrected hardware error', 'none', 'No data was harmed. Watch whether the count grows.'),
+  ras_detail: aside('hardware error record', 'none', "See the GPU's ECC counts."),
+  bad_page: cause('too many bad memory pages', 'inspect_hardware', 'Plan to replace the GPU.'),
+  reset_begin: RESET,
+  reset_method: RESET,
+  reset_succeeded: RESET,
+  reset_failed: aside('GPU reset', 'reboot', 'Reboot, and cut the power if the GPU does not come back.'),
+  vram_lost: RESET,
+  coredump: aside('GPU core dump', 'none', 'The driver keeps it under /sys/class/devcoredump for a short time.'),
+  device_lost: cause(
+    'fell off the bus',
+    'inspect_hardware',
+    "Cut the node's power, then check the GPU's seating, power cables and cooling.",
+  ),
+  pcie_error: aside('PCIe error', 'inspect_hardware', 'If it comes back, reseat the GPU and check its riser.'),
+  thermal: aside('temperature limit reached', 'inspect_hardware', 'Check the fans, the airflow and the coolant.'),
+  firmware_missing: cause(
+    'firmware file missing',
+    'check_setup',
+    'Install a newer linux-firmware, and rebuild the initramfs.',
+  ),
+  init_failed: cause(
+    'failed to start',
+    'check_setup',
+    'Check that the kernel and firmware support this GPU, and that Above 4G Decoding is on.',
+  ),
+  pcie_atomics: cause(
+    'no PCIe atomics, so no compute',
+    'check_setup',
+    'Move the GPU to a slot that is wired to the CPU.',
+  ),
+};

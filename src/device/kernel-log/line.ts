@@ -1,0 +1,102 @@
+import { type Meaning, meaningOf } from './messages.js';
+
+/** The kernel cuts its own records at about 1,000 characters. */
+const MAX_LINE_LENGTH = 2048;
+const BDF = String.raw`[\da-f]{4,8}:[\da-f]{2}:[\da-f]{2}\.[0-7]`;
+/** KFD printed these with no prefix until Linux 5.7. */
+const UNPREFIXED =
+  'qcm fence wait|The cp might be|cp queue p|Failed to (?:evict|restore) process|Resetting wave fronts';
+const DRIVER_START = new RegExp(String.raw`\b(?:amdgpu ${BDF}:|amdgpu: |kfd(?: kfd)?: |${UNPREFIXED})|\[drm[\]:]`);
+const DRIVER_PREFIXES = new RegExp(
+  String.raw`^(?:\s|amdgpu ${BDF}:|amdgpu:|kfd(?: kfd)?:|\[drm(?::[\w.]+(?: \[\w+\])?)?\]|\[powerplay\]|\*ERROR\*|\{\d+\}|\[Hardware Error\]:)*`,
+);
+const OTHER_MODULE = /^\[drm:[\w.]+ \[(?!amd)/;
+/** Another driver's device, or a program that wrote to the system log. */
+const OTHER_AUTHOR = new RegExp(String.raw`${BDF}: |(?<!kernel)\[\d+\]: |\bsudo: |\d:\d\d\S* \S+ (?!kernel)[\w.-]+: `);
+const KMSG_RECORD = /^(\d+),\d+,(\d+),[^;]*;/;
+const FIRST_USER_PRIORITY = 8;
+const ADDRESS = new RegExp(`(?:amdgpu|probe of|for) (${BDF})`);
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour sequences start with ESC
+const COLOUR = /\x1b\[[\d;]*m/g;
+
+export interface Stamp {
+  /** As the log has it. */
+  text: string;
+  /** Since the boot, or since midnight where there is a `date`. */
+  seconds: number;
+  /** In the log's own language. */
+  date?: string;
+}
+
+export interface GuiltyProcess {
+  name: string;
+  pid: number;
+}
+
+export interface DriverLine {
+  /** From the driver's first word on. */
+  text: string;
+  /** What the log put before that. */
+  prefix: string;
+}
+
+export interface LogLine extends Meaning {
+  message: string;
+  bdf: string | null;
+  /** The machine's name, in a system log. */
+  host: string | null;
+  stamp: Stamp | undefined;
+}
+
+function stampIn(prefix: string): Stamp | undefined {
+  const microseconds = KMSG_RECORD.exec(prefix)?.[2];
+  const uptime = microseconds ? (Number(microseconds) / 1e6).toFixed(6) : /\[ *(\d+\.\d+)[\] ]/.exec(prefix)?.[1];
+  const clock = /^\W*?([\p{L}\d].{0,39}?[\sT])?(\d\d):(\d\d)(?::(\d\d))?(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| \d{4})?/u.exec(
+    prefix,
+  );
+  if (!clock) return uptime === undefined ? undefined : { text: uptime, seconds: Number(uptime) };
+  const [text, date = '', hours, minutes, seconds = 0] = clock;
+  return {
+    text: text.replace(/^[[\s>]+/, ''),
+    date,
+    seconds: Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds),
+  };
+}
+
+/** Splits a line of /dev/kmsg, dmesg, the journal or syslog, if amdgpu or its compute half wrote it. */
+export function driverLine(raw: string): DriverLine | undefined {
+  const whole = raw.slice(0, MAX_LINE_LENGTH);
+  const line = whole.includes('\x1b') ? whole.replace(COLOUR, '') : whole;
+  const at = line.search(DRIVER_START);
+  if (at < 0) return undefined;
+  const [prefix, text] = [line.slice(0, at), line.slice(at).replace(/\\x0[9a]/g, ' ')];
+  const record = KMSG_RECORD.exec(prefix);
+  // A program can write to /dev/kmsg too, but never with the kernel's priorities.
+  const isForeign = record
+    ? Number(record[1]) >= FIRST_USER_PRIORITY || record[0] !== prefix
+    : OTHER_AUTHOR.test(prefix);
+  return isForeign || OTHER_MODULE.test(text) ? undefined : { prefix, text: text.trimEnd() };
+}
+
+/** A line of the driver's that is in the table of messages. */
+export function parseLine(raw: string): LogLine | undefined {
+  const line = driverLine(raw);
+  if (!line) return undefined;
+  const message = line.text.replace(DRIVER_PREFIXES, '');
+  const meaning = meaningOf(message);
+  if (!meaning) return undefined;
+  return {
+    kind: meaning.kind,
+    effect: meaning.effect,
+    message,
+    bdf: ADDRESS.exec(line.text)?.[1] ?? null,
+    host: /:\d\d\S* (\S+) kernel: /.exec(line.prefix)?.[1] ?? null,
+    stamp: stampIn(line.prefix),
+  };
+}
+
+/** The process that a message blames. The driver prints pid 0 where it does not know. */
+export function processIn(message: string): GuiltyProcess | null {
+  const [, name = '', pid = 0] = /\bprocess (?!information: )(.{0,40}?) ?pid (\d+) thread /i.exec(message) ?? [];
+  return Number(pid) > 0 ? { name, pid: Number(pid) } : null;
+}

@@ -1,0 +1,153 @@
+// The driver's messages from Linux 4.16 to 7.0: drivers/gpu/drm/amd/{amdgpu,amdkfd,pm,ras} and drm_drv.c.
+
+export type LineKind = keyof typeof MESSAGES;
+
+/**
+ * What a line says beyond its kind.
+ * - `fatal`: the GPU cannot be trusted afterwards.
+ * - `recovered` and `failed`: how a reset ended.
+ * - `loaded`: the driver has set the GPU up anew.
+ */
+export type Effect = 'fatal' | 'recovered' | 'failed' | 'loaded';
+
+type Pattern = RegExp | [RegExp, Effect];
+
+/** Each pattern is matched at the start of the message, in any letter case. The first kind that matches wins. */
+const MESSAGES = {
+  benign: [
+    [/Initialized amdgpu \d/, 'loaded'],
+    /(?:socket: \d+, die: \d+,? )?0 (?:new )?\w+ (?:hardware )?errors detected/,
+    /\w+: (?:optional )?\w+ ta ucode is not available/,
+    /SMU driver if version (?:not matched|= )/,
+    /SMU is (?:resuming|resumed successfully|initialized successfully)/,
+    /ring \S+ uses VM inv eng/,
+    /(?:(?:MEM|SRAM|HBM) )?ECC is (?:active|not present)/,
+    /RAS INFO:|XGMI: Add node|Optional firmware "|PCIE atomic ops is not supported/,
+    /MES FW version must be|Runlist is getting oversubscribed|Freeing queue vital buffer/,
+    /Fence fallback timer expired|recover vram bo from shadow (?:start|done)/,
+  ],
+  process_info: [/(?:Process information: |for |in )?process .{0,40}pid \d+ thread /],
+  ring_timeout: [
+    [/ring \S+ timeout, but soft recovered/, 'recovered'],
+    /ring \S+ timeout(?:,|$)/,
+    /IP block:\S+ is hung|Timeout, but no hardware hang detected|GFX Watchdog Timeout/,
+    /(?:ring \S+ )?IB test (?:timed out|failed)|ib ring test failed/,
+  ],
+  page_fault: [
+    /\[\w+\] (?:(?:no-)?retry |VMC )?page fault/,
+    /GPU fault detected:|Can't handle page fault/,
+    /(?:AMD-Vi: )?Event logged \[IO_PAGE_FAULT/,
+  ],
+  page_fault_detail: [
+    /(?:in page starting at|at) (?:address|page) 0x/,
+    /(?:GC|MM)?VM_(?:L2|CONTEXT\d)_PROTECTION_FAULT_/,
+    /VM fault \(0x|Faulty UTCL2 client ID|cookie node_id \d+ fault from die/,
+    /(?:MORE_FAULTS|WALKER_ERROR|PERMISSION_FAULTS|MAPPING_ERROR|RW): 0x/,
+  ],
+  shader_error: [
+    /Illegal (?:register access|opcode|instruction) in (?:SDMA )?command stream/,
+    /sq_intr: error|HSA Process \(PID \d+\) got unhandled exception/,
+  ],
+  mes: [
+    /MES(?:\([\d, ]+\))? (?:failed to respon|ring buffer is full|might be in unrecoverable state|is busy)/,
+    /failed to (?:add|remove) hardware queue (?:to|from) MES/,
+    /failed to (?:(?:un)?map|reset) legacy queue|failed to reg_write_reg_wait|failed to detect and reset/,
+    /failed to (?:suspend|resume) (?:all )?(?:gangs|queues from MES)|reset via MES failed/,
+  ],
+  kfd_queue: [
+    /qcm fence wait loop timeout|The cp might be in an unrecoverable state/,
+    /HIQ MQD's queue_doorbell_id0 is not 0|(?:XCC \d+: )?Queue preemption (?:failed|time out)/,
+    /cp queue (?:pipe \d+ queue \d+ )?preemption (?:failed|time out)|CP HQD .{0,30}time out/,
+    /Failed to (?:evict|restore|remove) (?:process )?queues?\b|Failed to (?:quiesce KFD|suspend process)/,
+    /Resetting wave fronts|Pasid 0x\w+ (?:destroy queue \d+|DQM create queue type \d+) failed|Didn't find vmid for/,
+  ],
+  smu: [
+    /SMU: (?:I'm |response:|unknown command|valid command|No response)/,
+    /SMU is in hanged state|Msg issuing pre-check failed|No response from smu|\w+\(0x\w+\) aborted; SMU still/,
+    /Failed to (?:export|get) SMU metrics|Failed to retrieve enabled ppfeatures|(?:Failed to )?(?:dis|en)able gfxoff/,
+    /failed (?:to )?send (?:pre )?message|last message was failed|Failed to (?:power (?:un)?gate|disable smu features)/,
+  ],
+  xgmi: [
+    [/socket: .{0,60}(?:xgmi|wafl) link training failed/, 'fatal'],
+    /(?:XGMI|WAFL) PCS \w+ detected/,
+    /XGMI: (?:Failed to (?:add node|initialize|get)|[GS]et (?:topology|pstate) .{0,20}failure|node .{0,30}can not match)/,
+  ],
+  ras_uncorrectable: [
+    [/(?:socket: \d+, die: \d+,? )?\d+ (?:new )?uncorrectable (?:hardware )?errors detected/, 'fatal'],
+    [/uncorrectable (?:hardware )?error(?: ?\(| detected)/, 'fatal'],
+    [/(?:GPU reset for )?\w+ RAS poison consumption|poison is consumed by client/, 'fatal'],
+    [/RAS Intr triggered|CP ECC ERROR IRQ|VF is in an unrecoverable state/, 'fatal'],
+    /Poison detected in|CP EDC\/ECC error detected/,
+  ],
+  ras_deferred: [/(?:socket: \d+, die: \d+,? )?\d+ (?:new )?deferred hardware errors|(?:RAS )?Poison is created/],
+  ras_correctable: [/(?:socket: \d+, die: \d+,? )?\d+ (?:new )?correctable (?:hardware )?errors detected/],
+  ras_detail: [
+    /Accelerator Check Architecture|aca entry\[|ACA\[\d+\/\d+\]|hardware error logged by the scrubber/,
+    /Error Address\(PA\)|RAS controller interrupt triggered|GFX \w+ (?:Walker )?Mem Ecc Status/,
+  ],
+  bad_page: [
+    [/Saved bad pages \d+ reaches threshold|RAS records: ?\d+ exceed threshold/, 'fatal'],
+    [/Exceeding the bad_page_threshold|This GPU is in BAD status/, 'fatal'],
+    /RAS records: ?\d+ exceeds 90%|RAS WARN: reserve vram for retired page|Failed to (?:add|save) ras bad page/,
+  ],
+  reset_begin: [/GPU (?:reset|jobs stop) begin|Starting \S+ ring reset/],
+  reset_failed: [
+    [/GPU reset ?(?:\(\d+\) )?failed|GPU Recovery Failed|GPU reset end with ret = -/, 'failed'],
+    [/(?:amdgpu )?ASIC reset (?:on \S+ )?failed|PCIe error recovery failed|GPU reset retry is beyond/, 'failed'],
+    [/GPU recovery disabled|device wedged, needs recovery/, 'failed'],
+    // The driver goes on to a heavier reset after these.
+    /Ring \S+ reset failed|soft reset failed|GPU pre asic reset failed|recover vram bo from shadow failed/,
+    /(?:GPU |psp )?(?:mode ?[12]|link) reset failed|Failed to mode2? reset/,
+  ],
+  reset_succeeded: [
+    /GPU reset succeeded, trying to resume|psp mode1 reset succeed/,
+    [/GPU reset ?(?:\(\d+\) )?suc+e+(?:ss)?e?d|GPU reset end with ret = 0|Ring \S+ reset succeeded/, 'recovered'],
+    [/device wedged, but (?:recovered|no recovery needed)|PCIe error recovery succeeded/, 'recovered'],
+  ],
+  reset_method: [
+    /(?:GPU )?(?:smu |psp )?(?:mode[012]|BACO|BAMACO|PCI(?: config)?|link) reset\s*$/,
+    /reset (?:gfx|compute|sdma) queue \(|(?:The )?ring:? \S+ pipe reset/,
+  ],
+  vram_lost: [/VRAM is lost/],
+  coredump: [/AMDGPU device coredump file has been created|Check your \S+devcoredump|Dumping IP State/],
+  device_lost: [
+    [/device lost from bus|\w+ - device unplugged/, 'fatal'],
+    [/Unable to change power state .{0,40}device inaccessible/, 'fatal'],
+  ],
+  pcie_error: [/(?:AER: )?PCIe Bus Error: severity=|AER: aer_status:|PCI error: detected callback/],
+  thermal: [
+    [/(?:ERROR: )?GPU (?:over temperature range|(?:HW )?Critical Temperature Fault)/, 'fatal'],
+    [/ERROR: System is going to shutdown due to GPU/, 'fatal'],
+    /(?:ERROR: )?GPU under temperature range|WARN: GPU (?:is throttled|thermal throttling)/,
+  ],
+  firmware_missing: [
+    /Direct firmware load for amdgpu\/\S+ failed|firmware: failed to load amdgpu\//,
+    /(?:\w+: )?Failed to (?:load|request) (?:\w+ )?firmware|\w+: Firmware "\S+" not found/,
+  ],
+  init_failed: [
+    [/Fatal error during GPU init|probe (?:of \S+|with driver amdgpu) failed with error/, 'fatal'],
+    [/socket: .{0,60}fw_status: 0x/, 'fatal'],
+    /(?:(?:early|sw|hw|late)_init|resume) of IP block <?\w+>? failed|amdgpu_device_ip_\w+ failed/,
+    /ring \S+ test failed|PSP (?:firmware loading|create ring|resume) failed|SMC engine is not correctly up/,
+    /device \w+:\w+ NOT added due to errors|Unable to locate a BIOS ROM/,
+  ],
+  pcie_atomics: [/skipped device \w+:\w+, PCI rejects atomics/],
+} satisfies Record<string, Pattern[]>;
+
+export interface Meaning {
+  kind: LineKind;
+  effect?: Effect;
+}
+
+let rules: (Meaning & { pattern: RegExp })[] | undefined;
+
+/** What a message means, once the prefixes of the log and the driver are gone. */
+export function meaningOf(message: string): Meaning | undefined {
+  rules ??= Object.entries<Pattern[]>(MESSAGES).flatMap(([kind, patterns]) =>
+    patterns.map((each) => {
+      const [{ source }, effect] = Array.isArray(each) ? each : [each];
+      return { kind: kind as LineKind, effect, pattern: new RegExp(`^(?:${source})`, 'i') };
+    }),
+  );
+  return rules.find(({ pattern }) => pattern.test(message));
+}

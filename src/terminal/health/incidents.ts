@@ -1,0 +1,86 @@
+import { describeIncident } from '../../agent/health/checks.js';
+import { isFault, type Status } from '../../agent/health/report.js';
+import { printable } from '../../core/printable.js';
+import type { Column } from '../../core/report.js';
+import { plural } from '../../core/units.js';
+import type { Action } from '../../device/kernel-log/diagnoses.js';
+import type { Incident } from '../../device/kernel-log/incidents.js';
+import type { KernelLogReport } from '../../device/kernel-log/read-log.js';
+import { style, terminalWidth } from '../style.js';
+import { wrap } from '../text.js';
+
+const SHOWN = 6;
+const COLOURS = { pass: style.green, unknown: style.dim, warn: style.yellow, fail: style.red };
+
+export const statusText = (status: Status): string =>
+  COLOURS[status](isFault({ status }) ? status.toUpperCase() : status);
+
+export const ACTION_TEXTS: Record<Action, string> = {
+  none: 'Nothing to do',
+  check_application: 'Check the application',
+  check_setup: 'Check the set-up',
+  reset_gpu: 'Reset the GPU',
+  reboot: 'Reboot',
+  inspect_hardware: 'Inspect the hardware',
+};
+
+export const indented = (text: string, by: number): string[] =>
+  wrap(printable(text), Math.min(120, terminalWidth()) - by).map((line) => ' '.repeat(by) + line);
+
+export const adviceText = ({ action, advice }: { action: Action; advice: string | null }): string =>
+  `${ACTION_TEXTS[action]}. ${advice ?? ''}`.trimEnd();
+
+export function incidentLines(incident: Incident, withEvidence: boolean): string[] {
+  const { severity, host, bdf, first_time, first_line, line_count, vram_lost, evidence } = incident;
+  const where = printable([host, bdf ?? 'GPU not named'].filter(Boolean).join(' '));
+  const when = [
+    first_time && `at ${first_time}`,
+    `${plural(line_count, 'line')} from line ${first_line}`,
+    vram_lost && 'video memory was lost',
+  ];
+  return [
+    `${statusText(severity)} ${where}: ${style.bold(printable(describeIncident(incident)))}`,
+    ...indented(when.filter(Boolean).join(', '), 5).map(style.dim),
+    ...(withEvidence ? evidence.flatMap(({ number, message }) => indented(`${number}: ${message}`, 7)) : []),
+    ...indented(adviceText(incident), 5),
+  ];
+}
+
+/** The count first. Without `all`, the failures and then the latest warnings fill one screen. */
+export function kernelLogLines({ incidents, line_count }: KernelLogReport, all: boolean): string[] {
+  const read = plural(line_count, 'line');
+  if (incidents.length === 0) return [style.bold(`No amdgpu fault in ${read}`)];
+  const failures = incidents.filter(({ severity }) => severity === 'fail');
+  const chosen = new Set(
+    [...incidents.filter(({ severity }) => severity === 'warn'), ...failures].slice(all ? 0 : -SHOWN),
+  );
+  const hidden = incidents.length - chosen.size;
+  return [
+    style.bold(
+      `${plural(incidents.length, 'incident')} in ${read}${failures.length > 0 ? `, ${failures.length} serious` : ''}`,
+    ),
+    '',
+    ...incidents.filter((incident) => chosen.has(incident)).flatMap((incident) => incidentLines(incident, all)),
+    ...(hidden > 0 ? ['', style.dim(`--all shows the other ${hidden}, and the driver's own lines.`)] : []),
+  ];
+}
+
+const KEYS = [
+  'severity',
+  'kind',
+  'host',
+  'bdf',
+  'outcome',
+  'vram_lost',
+  'action',
+  'first_time',
+  'last_time',
+  'first_line',
+  'line_count',
+] as const;
+
+export const INCIDENT_COLUMNS: Column<Incident>[] = [
+  ...KEYS.map((key) => ({ key, title: key, value: (incident: Incident) => incident[key] })),
+  { key: 'process', title: 'process', value: ({ process }) => process?.name ?? null },
+  { key: 'pid', title: 'pid', value: ({ process }) => process?.pid ?? null },
+];
