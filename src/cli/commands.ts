@@ -24,7 +24,10 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     health: { summary: 'say which GPU is sick, and what to do', load: () => import('./health.js') },
   },
 
-  'Explain hardware counters:': {},
+  'Explain hardware counters:': {
+    profile: { summary: "record a program's hardware counters", load: () => import('./profile.js') },
+    analyze: { summary: 'say what limits each kernel, and what to try', load: () => import('./analyze.js') },
+  },
 
   'Explain timelines:': {
     record: {

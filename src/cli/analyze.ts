@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../core/errors.js';
+import { type AnalyzeOptions, analyze } from '../counters/analyze.js';
+import { NORMALIZATIONS } from '../counters/metrics/resolve.js';
+import { progressBar } from '../terminal/progress.js';
+import { printDispatches, printExplanations, printMetricList } from './analyze-lookups.js';
+import { type Options, printReport, writeSvg } from './analyze-output.js';
+import { failOverOption } from './fail-over.js';
+import { addExamples, addFormatOptions, formatOf } from './output.js';
+import { wholeNumber } from './parse.js';
+
+const QUARTILES = [25, 50, 75];
+
+function parsePercentiles(text: string): number[] {
+  const percents = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+  if (percents.every((percent) => percent >= 0 && percent <= 100)) return percents;
+  throw new InvalidArgumentError('Write numbers from 0 to 100, such as 50,90,99.');
+}
+
+/** The workload and its baseline. As in rocprof-compute, the first of two `-p` is the baseline. */
+function pathsOf(
+  argument: string | undefined,
+  options: Options,
+): { path: string | undefined; baseline: string | undefined } {
+  const paths = [...(options.path ?? []), ...(argument === undefined ? [] : [argument])];
+  // A list takes every word after it, the workload too.
+  const list = [options.kernel, options.dispatch, options.block, options.gpu].find(
+    (words = []) => words.length > 1 && existsSync(words.at(-1) ?? ''),
+  );
+  if (paths.length === 0 && list) paths.push(list.pop() ?? '');
+  if (options.baseline !== undefined && paths.length > 0) paths.unshift(options.baseline);
+  if (paths.length > 2) throw new InputError('analyze takes one workload and at most one baseline');
+  return { path: paths.at(-1), baseline: paths.at(-2) };
+}
+
+function analysisOptions(options: Options): AnalyzeOptions {
+  const quantiles = options.percentiles ?? (options.quantiles ? QUARTILES : undefined);
+  // These options change nothing but metrics, so they ask for them.
+  const implied = !options.metrics && (options.normalUnit || quantiles || options.perDispatch);
+  return {
+    kernels: options.kernel,
+    dispatches: options.dispatch,
+    gpus: options.gpu ?? options.gpuId,
+    blocks: options.block ?? (options.all || implied ? 'all' : []),
+    normalization: options.normalUnit,
+    metricsFile: options.metrics,
+    chip: options.chip,
+    quantiles,
+    failOverPercent: options.failOver,
+  };
+}
+
+async function run(argument: string | undefined, options: Options): Promise<void> {
+  const { path, baseline } = pathsOf(argument, options);
+  const format = formatOf(options);
+  const settings = analysisOptions(options);
+  if (options.listMetrics) return printMetricList(options.listMetrics, path, settings, format);
+  if (options.explain !== undefined) return printExplanations(options.explain, path, settings, format, options.top);
+  if (path === undefined)
+    throw new InputError('name the workload to analyze', 'Make one with: gfxkit profile -- ./program');
+  if (options.perDispatch) {
+    if (baseline !== undefined) throw new InputError('--per-dispatch takes one workload and no baseline');
+    return printDispatches(path, settings, format);
+  }
+  if (options.svg !== undefined && !options.force && existsSync(options.svg)) {
+    throw new InputError(`${options.svg} already exists`, 'Name another file, or add --force to replace it.');
+  }
+  const bar = progressBar('Reading counters');
+  const report = await analyze(path, { ...settings, baseline, onProgress: bar.update }).finally(bar.clear);
+  if (options.svg !== undefined) writeSvg(options.svg, report);
+  await printReport(report, options, settings);
+  if (report.baseline?.regressions) process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  command
+    .description("Say what limits each kernel and what to try, from a workload's hardware counters.")
+    .argument('[workload]', 'a folder from gfxkit profile, rocprof-compute or rocprofv3, or one file of it')
+    .option('-p, --path <workloads...>', 'the workload; of two, the first is the baseline')
+    .option('-k, --kernel <kernels...>', 'only these kernels: ranks from --list-stats, or parts of names')
+    .option('-d, --dispatch <ids...>', 'only these dispatches: 12, 12-34 or ">12"')
+    .option('-g, --gpu <ids...>', 'only these GPUs, by the ids in the workload')
+    .addOption(new Option('--gpu-id <ids...>').hideHelp())
+    .option('-b, --block <blocks...>', 'show these blocks, tables or metrics: 17, 17.1, 17.1.2, lds')
+    .addOption(new Option('-a, --all', 'show every metric of every kernel').conflicts('block'))
+    .addOption(
+      new Option('-n, --normal-unit <unit>', 'what counts are divided by (default: per_kernel)').choices(
+        Object.keys(NORMALIZATIONS),
+      ),
+    )
+    .option('--quantiles', "add each metric's quartiles over the dispatches")
+    .option('--percentiles <list>', 'add these percentiles instead, such as 50,90,99', parsePercentiles)
+    .addOption(
+      new Option('--per-dispatch', "give each dispatch's own values").conflicts([
+        'quantiles',
+        'percentiles',
+        'failOver',
+        'svg',
+      ]),
+    )
+    .option('--roofline', 'draw a roofline for each data type')
+    .option('--svg <file>', 'write the rooflines as an image')
+    .option('--force', 'let --svg replace a file')
+    .option('--memory-chart', 'draw the traffic between the memory levels')
+    .option('--list-stats', 'list every kernel and its dispatches')
+    .option('--list-metrics [chip]', "list the metrics of a chip, or of the workload's")
+    .addOption(
+      new Option('--explain <metric>', "give a metric's meaning, formula and counters, by id or name").conflicts([
+        'baseline',
+        'failOver',
+      ]),
+    )
+    .option('--metrics <file>', 'add the metrics in this file')
+    .option('--baseline <workload>', 'compare with this run, kernel by kernel')
+    .addOption(failOverOption("exit with 1 if a kernel's mean time grew by more than this"))
+    .option('--chip <name>', 'the GPU, where the workload does not say: MI300X, gfx1151')
+    .option('--top <count>', 'how many kernels, findings or instructions to show', wholeNumber(1))
+    .action(run);
+  addExamples(addFormatOptions(command), {
+    'analyze workload': 'One screen: what limits the top kernels, and what to try',
+    'analyze workload -k 0 -b lds --memory-chart': "The longest kernel's LDS metrics and memory traffic",
+    'analyze workload --all --format csv': 'A row for each kernel and metric',
+    'analyze workload --explain 17.1.2': 'Where a number comes from',
+    'analyze new --baseline old --fail-over 5%': 'Fail a build if a kernel slowed down',
+  });
+}

@@ -1,0 +1,137 @@
+import { InputError } from '../core/errors.js';
+import { sum } from '../core/statistics.js';
+import { formatCount, plural } from '../core/units.js';
+import { compareKernels } from './baseline.js';
+import { readHotspots } from './hotspots.js';
+import { KernelReporter } from './kernels.js';
+import type { KernelSums } from './metrics/measure.js';
+import { quantilesOf } from './metrics/quantiles.js';
+import { listSome } from './read/missing-passes.js';
+import type { CounterReport, ImpossibleValue, KernelReport } from './report.js';
+import { bareName, selectKernels } from './selection.js';
+import { explainEmpty, openSession, rankKernels, type Session, type WorkloadOptions } from './session.js';
+
+export interface AnalyzeOptions extends WorkloadOptions {
+  /** Percentiles of each metric over a kernel's dispatches, such as [25, 50, 75]. */
+  quantiles?: readonly number[] | undefined;
+  /** A workload to compare with, kernel by kernel. */
+  baseline?: string | undefined;
+  /** With `baseline`: a kernel whose mean time grew by more than this percentage has regressed. */
+  failOverPercent?: number | undefined;
+}
+
+/** Two runs differ by this much anyway. Such a value is flagged, and needs no warning. */
+const NOISE = 1.01;
+
+const dispatchCount = (count: number): string => plural(count, 'dispatch', 'dispatches');
+
+function describeLosses(reporter: KernelReporter, sums: readonly KernelSums[], { workload }: Session): string[] {
+  const losses: string[] = [];
+  const all = sum(sums.map(({ dispatches }) => dispatches));
+  const untimed = all - sum(sums.map(({ durations }) => durations.length));
+  if (untimed > 0) {
+    losses.push(
+      `${formatCount(untimed)} of ${dispatchCount(all)} lasted zero time or have no timestamps: times, rates and rooflines leave those out`,
+    );
+  }
+  const { unrecorded } = reporter;
+  // Later versions of the profiler added a few counters, so a few are absent from most sound workloads.
+  if (all > 0 && unrecorded.length > 12 && workload.files.systemInfo.length > 0) {
+    const blocks = [...new Set(unrecorded.map(({ definition }) => definition.id.replace(/\..*/, '')))];
+    losses.push(
+      `${unrecorded.length} metrics in blocks ${blocks.join(', ')} have no value, since their counters were not recorded`,
+    );
+  }
+  return losses;
+}
+
+function describeImpossible(kernels: readonly KernelReport[]): string[] {
+  const worst = new Map<string, ImpossibleValue>();
+  // A negative count says more than a share of 100.1%.
+  const severity = ({ value, limit }: ImpossibleValue): number => (value < 0 ? 1e6 - value : value / limit);
+  for (const flagged of kernels.flatMap(({ impossible }) => impossible)) {
+    const known = worst.get(flagged.id);
+    if (!known || severity(flagged) > severity(known)) worst.set(flagged.id, flagged);
+  }
+  const examples = [...worst.values()]
+    .filter((flagged) => severity(flagged) > NOISE)
+    .sort((a, b) => severity(b) - severity(a))
+    .map(({ id, metric, reason }) => `${id} ${metric} (${reason})`);
+  return examples.length > 0 ? [`impossible values, as when passes ran differently: ${listSome(examples, 2)}`] : [];
+}
+
+async function addQuantiles(
+  kernels: KernelReport[],
+  sums: KernelSums[],
+  session: Session,
+  percents: readonly number[],
+) {
+  const { workload, outputs, selection } = session;
+  const formulas = outputs.map(({ formula }) => formula);
+  const fractions = percents.map((percent) => percent / 100);
+  const quantiles = await quantilesOf(workload, formulas, selection.takes, sums, fractions);
+  for (const { name, metrics } of kernels) {
+    for (const [place, metric] of metrics.entries()) metric.quantiles = quantiles.get(name)?.[place] ?? [];
+  }
+}
+
+async function analyzeOne(path: string, options: AnalyzeOptions): Promise<CounterReport> {
+  const { quantiles = [] } = options;
+  const wrong = quantiles.find((percent) => !(percent >= 0 && percent <= 100));
+  if (wrong !== undefined) throw new InputError(`the quantile ${wrong} is not between 0 and 100`);
+  const session = await openSession(path, options);
+  const { workload, outputs, resolver } = session;
+  const reporter = new KernelReporter(session);
+  const ranked = rankKernels(await reporter.measurement.fold());
+  const names = ranked.map(({ name }) => name);
+  const chosen = selectKernels(names, names.length > 0 ? options.kernels : []);
+  const hotspots = await readHotspots(workload, options, names.length > 0 ? chosen : undefined);
+  if (ranked.length === 0 && hotspots.length === 0) explainEmpty(session);
+
+  const workloadNs = sum(ranked.map(({ durations }) => sum(durations)));
+  const results = ranked.flatMap((sums, index) =>
+    chosen.has(sums.name) ? [reporter.report(sums, index, workloadNs)] : [],
+  );
+  const kernels = results.map(({ kernel }) => kernel);
+  const chosenSums = ranked.filter(({ name }) => chosen.has(name));
+  if (quantiles.length > 0) await addQuantiles(kernels, chosenSums, session, quantiles);
+  return {
+    path,
+    gpu: workload.gpu,
+    normalization: resolver.scope.normalization,
+    passes: workload.passes.length,
+    dispatches: sum(kernels.map(({ dispatches }) => dispatches)),
+    total_ns: sum(kernels.map(({ total_ns }) => total_ns ?? 0)) || null,
+    kernels,
+    advice: results.flatMap(({ advice }) => advice).sort((a, b) => (b.max_gain_ns ?? 0) - (a.max_gain_ns ?? 0)),
+    roofs: reporter.roofs,
+    definitions: [...new Set(outputs.map(({ definition }) => definition))],
+    quantile_percents: [...quantiles],
+    hotspots,
+    baseline: null,
+    warnings: [...workload.warnings, ...describeLosses(reporter, chosenSums, session), ...describeImpossible(kernels)],
+  };
+}
+
+/** Reads a workload, a folder of rocprofv3's output or one such file, and says what limits each kernel. */
+export async function analyze(path: string, options: AnalyzeOptions = {}): Promise<CounterReport> {
+  const { baseline, failOverPercent, kernels = [] } = options;
+  if (failOverPercent !== undefined && baseline === undefined)
+    throw new InputError('--fail-over needs a --baseline to compare with');
+  const report = await analyzeOne(path, options);
+  if (baseline === undefined) return report;
+  // A kernel's rank may differ in the other run, so the filter carries over by name.
+  const before = await analyzeOne(baseline, { ...options, kernels: [], quantiles: [] });
+  const names = new Set(report.kernels.map(({ name }) => bareName(name)));
+  if (kernels.length > 0) before.kernels = before.kernels.filter(({ name }) => names.has(bareName(name)));
+  const warnings = before.warnings
+    .filter((warning) => !report.warnings.includes(warning))
+    .map((warning) => `baseline: ${warning}`);
+  if (before.gpu.name !== report.gpu.name)
+    warnings.push(`the baseline ran on ${before.gpu.name}, and this run on ${report.gpu.name}`);
+  return {
+    ...report,
+    baseline: compareKernels(before, report, failOverPercent),
+    warnings: [...report.warnings, ...warnings],
+  };
+}

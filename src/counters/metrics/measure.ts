@@ -1,0 +1,126 @@
+import { joinPasses } from '../read/join.js';
+import { HEAD, type Launch } from '../read/pass.js';
+import type { Workload } from '../read/workload.js';
+import { Program, type Ratio } from './program.js';
+import type { Resolved } from './resolve.js';
+
+export type DispatchFilter = (id: number, gpu: number) => boolean;
+
+export interface Summary {
+  avg: number;
+  min: number;
+  max: number;
+}
+
+/** What the dispatches of one kernel add up to. */
+export interface KernelSums {
+  name: string;
+  dispatches: number;
+  /** Of each dispatch that has one. */
+  durations: number[];
+  /** The first dispatch's launch, and the durations of all that share it. */
+  firstLaunch: Launch;
+  firstLaunchDurations: number[];
+  gpus: Set<number>;
+  /** For each distinct ratio: the sum of its tops, the sum of its bottoms, its least and its greatest value. */
+  sums: Float64Array;
+}
+
+/** Evaluates a list of formulas on each dispatch of a workload. */
+export class Measurement {
+  private readonly ratios: Ratio[];
+  private readonly linked;
+  /** Which distinct ratio each formula is. Many differ only in scale. */
+  private readonly places: number[];
+  private readonly tops: Int32Array;
+  private readonly bottoms: Int32Array;
+  private readonly emptySums: Float64Array;
+
+  constructor(
+    private readonly workload: Workload,
+    formulas: readonly Resolved[],
+    private readonly filter: DispatchFilter,
+  ) {
+    const program = new Program(workload.passes);
+    this.ratios = formulas.map((formula) => program.compile(formula));
+    this.linked = program.link();
+    const distinct = new Map<number, { place: number; ratio: Ratio }>();
+    this.places = this.ratios.map((ratio) => {
+      const key = ratio.top.index * this.linked.row.length + ratio.bottom.index;
+      const entry = distinct.get(key) ?? { place: distinct.size, ratio };
+      distinct.set(key, entry);
+      return entry.place;
+    });
+    this.tops = Int32Array.from(distinct.values(), ({ ratio }) => ratio.top.index);
+    this.bottoms = Int32Array.from(distinct.values(), ({ ratio }) => ratio.bottom.index);
+    const empty = [0, 0, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    this.emptySums = Float64Array.from({ length: 4 * distinct.size }, (_, index) => empty[index % 4] as number);
+  }
+
+  /** Calls `visit` for each dispatch that the filter takes, with its head. `current` gives its values meanwhile. */
+  scan(visit: (launch: Launch, row: Float64Array) => void): Promise<void> {
+    const { row, demands, run } = this.linked;
+    return joinPasses(this.workload, demands, row, (launch) => {
+      if (!this.filter(row[HEAD.id] as number, launch.gpu)) return;
+      run();
+      visit(launch, row);
+    });
+  }
+
+  /** A formula's value for the dispatch that is being visited. NaN if it has none. */
+  current(formula: number): number {
+    const { scale, top, bottom } = this.ratios[formula] as Ratio;
+    const { row } = this.linked;
+    const value = scale * ((row[top.index] as number) / (row[bottom.index] as number));
+    return Number.isFinite(value) ? value + 0 : Number.NaN;
+  }
+
+  private add(row: Float64Array, sums: Float64Array): void {
+    const { tops, bottoms } = this;
+    for (let place = 0, at = 0; place < tops.length; place++, at += 4) {
+      const top = row[tops[place] as number] as number;
+      const bottom = row[bottoms[place] as number] as number;
+      const value = top / bottom;
+      // Only a finite number is zero away from itself.
+      if (value - value !== 0) continue;
+      (sums[at] as number) += top;
+      (sums[at + 1] as number) += bottom;
+      if (value < (sums[at + 2] as number)) sums[at + 2] = value;
+      if (value > (sums[at + 3] as number)) sums[at + 3] = value;
+    }
+  }
+
+  /** Folds the dispatches into their kernels. Memory grows with the kernels, and by one duration a dispatch. */
+  async fold(): Promise<KernelSums[]> {
+    const kernels = new Map<string, KernelSums>();
+    await this.scan((launch, row) => {
+      let kernel = kernels.get(launch.kernel);
+      if (!kernel) {
+        const start = { dispatches: 0, durations: [], firstLaunch: launch, firstLaunchDurations: [] };
+        kernel = { name: launch.kernel, ...start, gpus: new Set(), sums: this.emptySums.slice() };
+        kernels.set(launch.kernel, kernel);
+      }
+      const ns = row[HEAD.ns] as number;
+      kernel.dispatches++;
+      kernel.gpus.add(launch.gpu);
+      if (ns > 0) kernel.durations.push(ns);
+      if (ns > 0 && launch === kernel.firstLaunch) kernel.firstLaunchDurations.push(ns);
+      this.add(row, kernel.sums);
+    });
+    return [...kernels.values()];
+  }
+
+  /** A formula over a kernel's dispatches. The average is a ratio of sums. Undefined if no dispatch has a value. */
+  summary({ sums }: KernelSums, formula: number): Summary | undefined {
+    const at = 4 * (this.places[formula] as number);
+    const { scale } = this.ratios[formula] as Ratio;
+    const a = scale * (sums[at + 2] as number) + 0;
+    const b = scale * (sums[at + 3] as number) + 0;
+    if (!Number.isFinite(a) || !Number.isFinite(b)) return undefined;
+    const min = Math.min(a, b);
+    const max = Math.max(a, b);
+    const avg = scale * ((sums[at] as number) / (sums[at + 1] as number));
+    // Rounding, or denominators of both signs, could put the ratio of sums outside the values that it sums.
+    return { avg: Number.isNaN(avg) ? (min + max) / 2 : Math.min(max, Math.max(min, avg)) + 0, min, max };
+  }
+}

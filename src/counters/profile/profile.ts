@@ -1,0 +1,149 @@
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { errorCause, GfxkitError, InputError, MachineError } from '../../core/errors.js';
+import { type MachineOptions, openHost } from '../../device/machine.js';
+import { findProgram, findRocmProgram } from '../../io/find-program.js';
+import { temporaryFolder } from '../../io/temporary.js';
+import { describeGpu, familyOf, type Gpu } from '../gpu.js';
+import { localGpu } from './local-gpu.js';
+import { type CounterPlan, type PlanOptions, planCounters } from './plan.js';
+import { type CaptureOptions, type PlannedRun, planRuns } from './rocprofv3.js';
+import { WorkloadFolder } from './workload-folder.js';
+
+export interface ProfilePlanOptions extends PlanOptions, CaptureOptions {
+  /** The product or gfx target to plan for. The default is the machine's first visible GPU. */
+  chip?: string | undefined;
+  machine?: MachineOptions | undefined;
+}
+
+export interface ProfilePlan {
+  gpu: Gpu;
+  /** Null where only samples or a thread trace were asked for. */
+  counters: CounterPlan | null;
+  runs: PlannedRun[];
+}
+
+export interface ProfileOptions extends ProfilePlanOptions {
+  /** The program and its arguments. It runs once for each pass. */
+  command?: readonly string[] | undefined;
+  /** A running process to attach to instead, for `durationMs` in each pass. */
+  pid?: number | undefined;
+  durationMs?: number | undefined;
+  /** A new or empty folder. The default is the first free one of workload, workload-2 and so on. */
+  output?: string | undefined;
+  /** Run only the passes that `output` still lacks. */
+  resume?: boolean | undefined;
+  /** Called before each pass that runs. `number` counts from 1. */
+  onPass?: ((run: PlannedRun, number: number, count: number) => void) | undefined;
+  /** Stops the pass that is running. Those before it are kept. */
+  signal?: AbortSignal | undefined;
+}
+
+/** The profiled program, or rocprofv3, did not finish a pass. */
+class PassError extends GfxkitError {
+  readonly exitCode = 1;
+}
+
+const DEFAULT_ATTACH_MS = 5000;
+
+/** What `profile` would run, with nothing run. */
+export async function planProfile(options: ProfilePlanOptions = {}): Promise<ProfilePlan> {
+  const { chip, blocks = [], roofOnly, metricsFile } = options;
+  const gpu = chip === undefined ? localGpu(await openHost(options.machine)) : describeGpu({}, 'the chip', chip).gpu;
+  const family = familyOf(gpu.gfx);
+  const sampled = blocks.some((block) => /^(21|pc_sampling)$/.test(block));
+  const pcSampling = options.pcSampling ?? (sampled ? 'host_trap' : undefined);
+  const wantsCounters =
+    blocks.length > 0 || roofOnly || metricsFile !== undefined || !(pcSampling || options.threadTrace);
+  if (wantsCounters && !family) throw new MachineError(`gfxkit has no metrics for ${gpu.gfx}`);
+  const counters = wantsCounters && family ? { ...planCounters(family, options), gfx: gpu.gfx ?? family } : undefined;
+  const runs = planRuns(counters, gpu, { ...options, pcSampling });
+  if (runs.length === 0)
+    throw new InputError('those blocks need no counter on this chip, so there is nothing to record');
+  return { gpu, counters: counters ?? null, runs };
+}
+
+function targetArgs({ command = [], pid, durationMs = DEFAULT_ATTACH_MS }: ProfileOptions): string[] {
+  const [program] = command;
+  if ((program === undefined) === (pid === undefined)) {
+    throw new InputError(
+      'name either a command or a process to profile',
+      'Write gfxkit profile -- ./program, or --attach PID.',
+    );
+  }
+  if (program === undefined) return ['--pid', String(pid), '--attach-duration-msec', String(Math.ceil(durationMs))];
+  if (!findProgram(program)) throw new InputError(`cannot run ${program}: there is no such program`);
+  return ['--', ...command];
+}
+
+/** Resolves to why the run failed, if it did. The program's own output goes to standard error. */
+function runToEnd(program: string, args: string[], signal?: AbortSignal): Promise<string | undefined> {
+  return new Promise((settle) => {
+    const child = spawn(program, args, { stdio: ['inherit', 2, 2] });
+    const stop = (): void => void child.kill();
+    signal?.addEventListener('abort', stop);
+    child.on('error', (error) => settle(`could not start: ${errorCause(error)}`));
+    child.on('close', (status, killer) => {
+      signal?.removeEventListener('abort', stop);
+      if (signal?.aborted) settle('was interrupted');
+      else settle(status === 0 ? undefined : killer ? `was ended by ${killer}` : `exited with status ${status}`);
+    });
+  });
+}
+
+const RESULTS: Record<string, RegExp> = {
+  pc_sampling: /pc_sampling.*\.csv$/,
+  thread_trace: /(code\.json|stats_.*\.csv)$/,
+};
+
+/** Runs rocprofv3 once for each pass, and resolves to the workload's folder, ready for `analyze`. */
+export async function profile(options: ProfileOptions): Promise<{ path: string; plan: ProfilePlan }> {
+  const target = targetArgs(options);
+  const profiler = findRocmProgram('rocprofv3');
+  if (!profiler)
+    throw new MachineError(
+      'found no rocprofv3 on the PATH or in ROCM_PATH',
+      "Recording counters needs ROCm's rocprofiler-sdk.",
+    );
+  const plan = await planProfile(options);
+  const { runs } = plan;
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([target, runs]))
+    .digest('hex');
+  const manifest = { version: 1 as const, fingerprint, passes: runs.map(({ name }) => name) };
+  const folder = options.resume
+    ? WorkloadFolder.resume(options.output ?? 'workload', manifest)
+    : WorkloadFolder.create(options.output, manifest);
+
+  const scratch = temporaryFolder();
+  const definitions = join(scratch.path, 'counters.yaml');
+  try {
+    for (const [index, run] of runs.entries()) {
+      if (folder.has(run.name)) continue;
+      options.onPass?.(run, index + 1, runs.length);
+      const failure = (cause: string, advice = ''): PassError =>
+        new PassError(
+          `pass ${index + 1} of ${runs.length} ${cause}`,
+          `${advice}The passes before it are kept: repeat the command with --resume -o ${folder.path}`,
+        );
+      const record = async (partial: string): Promise<void> => {
+        if (run.definitions) writeFileSync(definitions, run.definitions);
+        const extra = run.definitions ? ['--extra-counters', definitions] : [];
+        const output = ['--output-format', 'csv', '--output-directory', resolve(partial)];
+        const cause = options.signal?.aborted
+          ? 'was interrupted'
+          : await runToEnd(profiler, [...run.args, ...extra, ...output, ...target], options.signal);
+        if (cause) throw failure(cause);
+      };
+      await folder.recordPass(run.name, record, (files) => {
+        if (files.some((file) => (RESULTS[run.name] ?? /counter_collection\.csv$/).test(file))) return;
+        throw failure('recorded nothing', 'The program launched no kernel, or the filters matched none. ');
+      });
+    }
+  } finally {
+    scratch.remove();
+  }
+  return { path: folder.path, plan };
+}

@@ -1,0 +1,180 @@
+import type { Gpu } from './gpu.js';
+import type { MetricDefinition } from './metrics/definitions.js';
+import type { Normalization } from './metrics/resolve.js';
+
+/** One metric of one kernel. The average is a ratio of sums over its dispatches. */
+export interface MetricValue {
+  /** Its entry in the report's `definitions`. */
+  id: string;
+  table_id: string;
+  metric: string;
+  /** The L2 channel, where the metric has a value for each. */
+  series: string | null;
+  avg: number | null;
+  min: number | null;
+  max: number | null;
+  unit: string;
+  peak: number | null;
+  percent_of_peak: number | null;
+  /** In the order of the report's `quantile_percents`. */
+  quantiles?: (number | null)[];
+  /** Why there is no value. */
+  unavailable?: string;
+  /** Why the value cannot be true. */
+  impossible?: string;
+}
+
+export interface ImpossibleValue extends Pick<MetricValue, 'id' | 'metric' | 'series'> {
+  /** The dispatch's value that lies furthest out, and the limit that it passes. */
+  value: number;
+  limit: number;
+  reason: string;
+}
+
+export type MemoryLevel = 'lds' | 'l1' | 'l2' | 'hbm';
+
+export interface Bound {
+  /** "memory" is a busy memory pipeline whose level the counters do not tell. */
+  kind: 'compute' | MemoryLevel | 'memory' | 'latency' | 'launch' | 'unknown';
+  /** The most used unit, and its share of its peak. */
+  resource: string | null;
+  percent_of_peak: number | null;
+  reason: string;
+}
+
+export interface RooflinePoint {
+  /** "fp32", "bf16", "int32" and so on. */
+  type: string;
+  pipeline: 'vector' | 'matrix';
+  gops_per_s: number;
+  ops_per_byte: Record<MemoryLevel, number | null>;
+  /** Of the lowest roof above the point. */
+  percent_of_roof: number | null;
+}
+
+export type RoofSource = 'measured' | 'chip table';
+
+export interface Roofs {
+  memory: { level: MemoryLevel; gb_per_s: number; source: RoofSource }[];
+  compute: { type: string; pipeline: 'vector' | 'matrix'; gops_per_s: number; source: RoofSource }[];
+}
+
+export interface Figure {
+  label: string;
+  value: number;
+  unit: string;
+}
+
+/** The units that data passes through, from the waves down to memory, and the traffic between them. */
+export interface MemoryChart {
+  nodes: { id: string; title: string; figures: Figure[] }[];
+  links: { from: string; to: string; figures: Figure[] }[];
+}
+
+export interface KernelReport {
+  /** Its rank by total time, which `kernels` filters take. */
+  index: number;
+  name: string;
+  short_name: string;
+  gpu_ids: number[];
+  dispatches: number;
+  total_ns: number | null;
+  mean_ns: number | null;
+  median_ns: number | null;
+  min_ns: number | null;
+  max_ns: number | null;
+  time_percent: number | null;
+  bound: Bound;
+  /** Each unit's share of its peak at the nominal clock. */
+  utilization_percent: Record<'vector' | 'matrix' | MemoryLevel, number | null>;
+  roofline: RooflinePoint[];
+  memory_chart: MemoryChart;
+  /** The metrics that were asked for. */
+  metrics: MetricValue[];
+  /** Every value that cannot be true, asked for or not. */
+  impossible: ImpossibleValue[];
+}
+
+export interface Advice {
+  rule: string;
+  title: string;
+  kernel: string;
+  kernel_index: number;
+  evidence: string;
+  /** The change to try. */
+  change: string;
+  /** The most that the change could save: of the kernel's time, and in all its dispatches together. */
+  max_gain_percent: number;
+  max_gain_ns: number | null;
+}
+
+export interface MetricChange extends Pick<MetricValue, 'id' | 'table_id' | 'metric' | 'series' | 'unit'> {
+  baseline: number | null;
+  current: number | null;
+  change_percent: number | null;
+}
+
+export interface KernelChange {
+  name: string;
+  short_name: string;
+  status: 'matched' | 'added' | 'removed';
+  baseline_dispatches: number;
+  dispatches: number;
+  baseline_mean_ns: number | null;
+  mean_ns: number | null;
+  /** Of the mean time of a dispatch. More is slower. */
+  change_percent: number | null;
+  baseline_bound: Bound | null;
+  bound: Bound | null;
+  regressed: boolean;
+  metrics: MetricChange[];
+}
+
+export interface Comparison {
+  path: string;
+  fail_over_percent: number | null;
+  regressions: number;
+  kernels: KernelChange[];
+}
+
+/** An instruction, a source line or a stall reason, with its weight in samples or cycles. */
+export interface Hotspot {
+  instruction: string | null;
+  source: string | null;
+  weight: number;
+  percent: number;
+  /** The part of the weight in which the wave could not issue. Host-trap samples do not tell. */
+  stalled: number | null;
+  stall_reason: string | null;
+}
+
+export interface HotspotProfile {
+  file: string;
+  kind: 'host_trap' | 'stochastic' | 'thread_trace';
+  unit: 'samples' | 'cycles';
+  total: number;
+  instructions: Hotspot[];
+  /** Each with its hottest instruction. */
+  lines: Hotspot[];
+  stall_reasons: { reason: string; weight: number; percent: number }[];
+}
+
+/** Plain data: it survives JSON unchanged. */
+export interface CounterReport {
+  path: string;
+  gpu: Gpu;
+  normalization: Normalization;
+  passes: number;
+  dispatches: number;
+  total_ns: number | null;
+  /** By total time. */
+  kernels: KernelReport[];
+  /** By the most that each could save. */
+  advice: Advice[];
+  roofs: Roofs;
+  definitions: MetricDefinition[];
+  quantile_percents: number[];
+  hotspots: HotspotProfile[];
+  baseline: Comparison | null;
+  warnings: string[];
+}

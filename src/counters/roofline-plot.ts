@@ -1,0 +1,60 @@
+import type { CounterReport, KernelReport, MemoryLevel, Roofs } from './report.js';
+import { computeRoofOf, LEVEL_NAMES, ROOFLINE_TYPES } from './roofline.js';
+
+/** One data type's roofline, ready for any face to draw. Axes are in powers of ten. */
+export interface RooflinePlot {
+  type: string;
+  /** "GFLOP/s" or "GIOP/s". */
+  unit: string;
+  roofs: Roofs;
+  /** The highest compute roof, where the memory roofs end. */
+  ceiling: number;
+  x: [number, number];
+  y: [number, number];
+  points: { kernel: KernelReport; pipeline: string; level: MemoryLevel; ops_per_byte: number; gops_per_s: number }[];
+}
+
+/** A plot for each data type that the kernels use, the one with the most work first. */
+export function rooflinePlots({ kernels, roofs }: Pick<CounterReport, 'kernels' | 'roofs'>): RooflinePlot[] {
+  const work = (type: string): number =>
+    kernels.reduce(
+      (total, { roofline, total_ns }) =>
+        total + (roofline.find((point) => point.type === type)?.gops_per_s ?? 0) * (total_ns ?? 0),
+      0,
+    );
+  return ROOFLINE_TYPES.toSorted((a, b) => work(b) - work(a)).flatMap((type) => {
+    const points = kernels.flatMap((kernel) =>
+      kernel.roofline
+        .filter((point) => point.type === type && computeRoofOf(roofs, point))
+        .flatMap(({ pipeline, gops_per_s, ops_per_byte }) =>
+          LEVEL_NAMES.flatMap((level) =>
+            ops_per_byte[level] ? [{ kernel, pipeline, level, ops_per_byte: ops_per_byte[level], gops_per_s }] : [],
+          ),
+        ),
+    );
+    if (points.length === 0) return [];
+    const compute = roofs.compute.filter((roof) => roof.type === type);
+    const ceiling = Math.max(...compute.map(({ gops_per_s }) => gops_per_s));
+    const span = (values: number[], margin: number): [number, number] => [
+      Math.floor(Math.log10(values.reduce((a, b) => Math.min(a, b)) / margin)),
+      Math.ceil(Math.log10(values.reduce((a, b) => Math.max(a, b)) * margin)),
+    ];
+    const ridges = roofs.memory.map(({ gb_per_s }) => ceiling / gb_per_s);
+    return {
+      type,
+      unit: type.startsWith('int') ? 'GIOP/s' : 'GFLOP/s',
+      roofs: { memory: roofs.memory, compute },
+      ceiling,
+      x: span([...ridges, ...points.map(({ ops_per_byte }) => ops_per_byte)], 2),
+      y: span([ceiling, ceiling / 30, ...points.map(({ gops_per_s }) => gops_per_s)], 1.2),
+      points,
+    };
+  });
+}
+
+/** A power of ten as an axis shows it: 0.01, 1, 10k, 1M. */
+export function decadeLabel(exponent: number): string {
+  if (exponent < -3 || exponent > 8) return `1e${exponent}`;
+  const thousands = Math.max(0, Math.floor(exponent / 3));
+  return `${Number(`1e${exponent - 3 * thousands}`)}${['', 'k', 'M'][thousands]}`;
+}

@@ -1,0 +1,81 @@
+import type { Column, Table } from '../../core/report.js';
+import { formatCount, plural } from '../../core/units.js';
+import type { Comparison, KernelChange, MetricChange } from '../../counters/report.js';
+import { style } from '../style.js';
+import { tableLines } from '../table.js';
+import {
+  boundName,
+  formatChange,
+  heading,
+  kernelColumn,
+  numberColumn,
+  pageWidth,
+  paragraph,
+  textColumn,
+} from './format.js';
+
+const KERNEL_COLUMNS: Column<KernelChange>[] = [
+  kernelColumn(),
+  numberColumn('baseline_dispatches', 'Calls before', formatCount, { dropRank: 3 }),
+  numberColumn('dispatches', 'Calls', formatCount, { dropRank: 3 }),
+  numberColumn('baseline_mean_ns', 'Mean before'),
+  numberColumn('mean_ns', 'Mean'),
+  numberColumn('change_percent', 'Change', formatChange),
+  {
+    key: 'bound',
+    title: 'Bound',
+    value: ({ bound }) => bound?.kind ?? null,
+    text: ({ baseline_bound, bound }) =>
+      [...new Set([baseline_bound, bound].flatMap((known) => (known ? boundName(known) : [])))].join(' → '),
+    dropRank: 2,
+  },
+  {
+    key: 'status',
+    title: '',
+    value: ({ regressed, status }) => (regressed ? 'regressed' : status),
+    text: ({ regressed, status }) => (regressed ? style.red('regressed') : status === 'matched' ? '' : status),
+  },
+];
+
+const METRIC_COLUMNS: Column<MetricChange>[] = [
+  textColumn('table_id', 'Table'),
+  textColumn('metric', 'Metric', { minWidth: 20 }),
+  textColumn('series', 'Channel', { dropRank: 2 }),
+  numberColumn('baseline', 'Before'),
+  numberColumn('current', 'Now'),
+  textColumn('unit', 'Unit', { dropRank: 1 }),
+  numberColumn('change_percent', 'Change', formatChange),
+];
+
+export const kernelChangeTable = ({ kernels }: Comparison): Table<KernelChange> => ({
+  columns: KERNEL_COLUMNS,
+  rows: kernels,
+});
+
+export const metricChangeTable = ({ kernels }: Comparison): Table<MetricChange & { kernel: string }> => ({
+  columns: [textColumn('kernel', 'Kernel'), ...METRIC_COLUMNS],
+  rows: kernels.flatMap(({ name, metrics }) => metrics.map((metric) => ({ kernel: name, ...metric }))),
+});
+
+export function verdict({ fail_over_percent, regressions, kernels, path }: Comparison): string {
+  const compared = plural(kernels.filter(({ change_percent }) => change_percent !== null).length, 'kernel');
+  if (fail_over_percent === null) return `${compared} compared with ${path}, by the mean time of a dispatch.`;
+  return `${regressions || 'None'} of ${compared} slowed by more than ${fail_over_percent}% against ${path}.`;
+}
+
+/** Regressions always show, however far down they rank. */
+export function comparisonLines(comparison: Comparison, top: number): string[] {
+  const rows = comparison.kernels.filter(({ regressed }, rank) => regressed || rank < top);
+  const hidden = comparison.kernels.length - rows.length;
+  return [
+    ...paragraph(verdict(comparison)).map((line) => style.bold(line)),
+    '',
+    ...tableLines({ columns: KERNEL_COLUMNS, rows }, pageWidth()),
+    ...(hidden > 0 ? [style.dim(`${plural(hidden, 'more kernel')}: --top N.`)] : []),
+    ...rows.flatMap(({ name, metrics }) => {
+      const known = metrics.filter(({ baseline, current }) => baseline !== null || current !== null);
+      const columns = METRIC_COLUMNS.filter(({ key }) => key !== 'series' || known.some(({ series }) => series));
+      return known.length > 0 ? [...heading(name), ...tableLines({ columns, rows: known })] : [];
+    }),
+  ];
+}
