@@ -1,0 +1,156 @@
+// Finds what is the same for every running thread of a block. A CPU computes that once, outside its thread loops.
+import {
+  childrenOf,
+  type Expr,
+  isFloat,
+  type Label,
+  literal,
+  literalValue,
+  op,
+  operandsOf,
+  type Program,
+  type Stmt,
+  someExpr,
+  someStmt,
+  synchronises,
+  unrolls,
+  type Variable,
+} from '../language/ir.js';
+
+/** An index as `rest + strides · threadIdx`. */
+export interface Linear {
+  rest: Expr;
+  strides: number[];
+}
+
+const MAX_RECOMPUTED_NODES = 40;
+const MAX_STRIDE = 1 << 20;
+
+export class Uniformity {
+  private readonly varying = new Set<Variable>();
+  /** Labels that some threads jump to while others go on. */
+  private readonly divergent = new Set<Label>();
+  private readonly depths = new Map<Variable, number>();
+  /** Cheap functions of the thread's position, which are computed again where needed and never stored. */
+  readonly recomputed = new Map<Variable, Expr>();
+
+  constructor({ body }: Program) {
+    for (let found = -1; found < this.varying.size + this.divergent.size; ) {
+      found = this.varying.size + this.divergent.size;
+      this.visit(body, []);
+    }
+    this.findRecomputed(body, []);
+  }
+
+  varies(expr: Expr): boolean {
+    return someExpr(expr, (part) => {
+      if (part.kind === 'read') return this.varying.has(part.variable);
+      return part.kind === 'id'
+        ? part.name === 'threadIdx'
+        : part.kind === 'load' && part.place.memory.space === 'private';
+    });
+  }
+
+  diverges(label: Label): boolean {
+    return this.divergent.has(label);
+  }
+
+  /** `around` holds the enclosing labels, and `true` for each enclosing `if` on which threads differ. */
+  private visit(stmts: readonly Stmt[], around: (Label | boolean)[]): void {
+    const splitSince = (depth: number) =>
+      around.slice(depth).some((outer) => (typeof outer === 'boolean' ? outer : this.divergent.has(outer)));
+    for (const stmt of stmts) {
+      if (stmt.kind === 'atomic' || stmt.kind === 'wave') this.varying.add(stmt.variable);
+      else if (stmt.kind === 'let' || stmt.kind === 'assign') {
+        const { variable, value } = stmt;
+        if (stmt.kind === 'let') this.depths.set(variable, around.length);
+        // A thread that leaves a loop early never sees its counter again.
+        const depth = (this.depths.get(variable) ?? 0) + Number(variable.role === 'counter');
+        if (this.varies(value) || splitSince(depth)) this.varying.add(variable);
+      } else if (stmt.kind === 'break') {
+        if (splitSince(around.indexOf(stmt.label))) this.divergent.add(stmt.label);
+      } else if (stmt.kind === 'if') this.visit(childrenOf(stmt), [...around, this.varies(stmt.test)]);
+      else if ('label' in stmt) {
+        if (stmt.kind === 'loop' && this.varies(stmt.test)) this.divergent.add(stmt.label);
+        this.visit(childrenOf(stmt), [...around, stmt.label]);
+      }
+    }
+  }
+
+  private size(expr: Expr): number {
+    const definition = expr.kind === 'read' && this.recomputed.get(expr.variable);
+    return definition ? this.size(definition) : operandsOf(expr).reduce((total, part) => total + this.size(part), 1);
+  }
+
+  /** `counters` are those of the enclosing loops, which hold still through a turn. */
+  private findRecomputed(stmts: readonly Stmt[], counters: Variable[]): void {
+    const settled = (variable: Variable) =>
+      this.recomputed.has(variable) ||
+      (!this.varying.has(variable) && (variable.role === 'constant' || counters.includes(variable)));
+    const costly = (part: Expr) =>
+      part.kind === 'load' || isFloat(part.type) || (part.kind === 'read' && !settled(part.variable));
+    for (const stmt of stmts) {
+      if (stmt.kind === 'let' && stmt.variable.role === 'constant' && this.varying.has(stmt.variable)) {
+        if (!someExpr(stmt.value, costly) && this.size(stmt.value) <= MAX_RECOMPUTED_NODES)
+          this.recomputed.set(stmt.variable, stmt.value);
+      } else if (stmt.kind === 'loop') {
+        const own = stmt.update.flatMap((part) =>
+          part.kind === 'assign' && part.variable.role === 'counter' ? [part.variable] : [],
+        );
+        this.findRecomputed(stmt.body, [...counters, ...own]);
+      } else this.findRecomputed(childrenOf(stmt), counters);
+    }
+  }
+
+  /** Splits off the part of a 32-bit index that grows with the thread's position. */
+  linear(expr: Expr): Linear {
+    const whole = { rest: expr, strides: [0, 0, 0] };
+    if (expr.type !== 'i32' && expr.type !== 'u32') return whole;
+    if (expr.kind === 'id' && expr.name === 'threadIdx')
+      return { rest: literal('i32', 0), strides: whole.strides.with(expr.axis, 1) };
+    const definition = expr.kind === 'read' && this.recomputed.get(expr.variable);
+    if (definition) return this.linear(definition);
+    if (expr.kind !== 'op' || !['+', '-', '*', 'convert'].includes(expr.op)) return whole;
+    const [a, b = a] = expr.args.map((arg) => this.linear(arg)) as [Linear, Linear?];
+    const [left, right] = expr.args.map(literalValue);
+    const strides = a.strides.map((stride, axis) => {
+      const other = b.strides[axis] ?? 0;
+      if (expr.op === '*')
+        return right !== undefined ? stride * right : left !== undefined ? left * other : stride + other && -1;
+      return expr.op === 'convert' ? stride : expr.op === '+' ? stride + other : stride - other;
+    });
+    if (strides.some((stride) => stride < 0 || stride > MAX_STRIDE)) return whole;
+    return { rest: op(expr.op, expr.type, ...[a.rest, b.rest].slice(0, expr.args.length)), strides };
+  }
+
+  /** The labels outside these statements that they jump to. */
+  exits(stmts: readonly Stmt[]): Label[] {
+    return stmts.flatMap((stmt) => {
+      if (stmt.kind === 'break') return [stmt.label];
+      return this.exits(childrenOf(stmt)).filter((label) => !('label' in stmt) || label !== stmt.label);
+    });
+  }
+
+  /** Whether threads would vectorise better with a loop in here outside the loop over them. */
+  hasWideLoop(stmt: Stmt): boolean {
+    if (stmt.kind === 'loop') return !unrolls(stmt) && (stmt.strided === true || !this.diverges(stmt.label));
+    const inner = stmt.kind === 'if' && this.varies(stmt.test) ? stmt.yes : childrenOf(stmt);
+    return inner.some((child) => this.hasWideLoop(child));
+  }
+
+  /** Whether the block runs a statement as a whole, instead of each thread on its own. */
+  isBlockWide(stmt: Stmt): boolean {
+    if (stmt.kind === 'let') return !this.varying.has(stmt.variable);
+    const declared = new Set<Variable>();
+    const setsUniform = someStmt([stmt], (part) => {
+      if (part.kind === 'let') declared.add(part.variable);
+      return part.kind === 'assign' && !this.varying.has(part.variable) && !declared.has(part.variable);
+    });
+    return (
+      setsUniform ||
+      synchronises([stmt]) ||
+      this.hasWideLoop(stmt) ||
+      this.exits([stmt]).some((label) => !this.diverges(label))
+    );
+  }
+}

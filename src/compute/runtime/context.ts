@@ -1,0 +1,68 @@
+import { InputError } from '../../core/errors.js';
+import type { Dim3 } from '../language/ir.js';
+import type { Driver, Handle } from './driver.js';
+import type { Launchable } from './kernel.js';
+import type { Lane } from './lane.js';
+import { Pool } from './pool.js';
+import type { Recording } from './trace.js';
+
+/** A kernel on one device. `compiling` is there until `handle` is. */
+export interface Loaded {
+  handle: Handle;
+  compiling?: Promise<void>;
+}
+
+const PINNED_CACHE_BYTES = 2 ** 29;
+
+/** What the streams and arrays of one open device share. */
+export class Context {
+  readonly pools: { device: Pool; pinned: Pool };
+  readonly lanes = new Set<Lane>();
+  readonly spareEvents: Handle[] = [];
+  recording?: Recording;
+  closed = false;
+  private readonly kernels = new WeakMap<Launchable, Map<number, Loaded>>();
+  private failure?: { error: unknown };
+
+  constructor(readonly driver: Driver) {
+    this.pools = {
+      device: new Pool(this, 'device', driver.info.memoryBytes / 4),
+      pinned: new Pool(this, 'pinned', PINNED_CACHE_BYTES),
+    };
+  }
+
+  /** Keeps the first error of work that nobody is waiting for yet. */
+  readonly fail = (error: unknown): void => {
+    this.failure ??= { error };
+  };
+
+  check(): void {
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) throw failure.error;
+    this.driver.check();
+  }
+
+  requireOpen(): void {
+    if (this.closed) throw new InputError(`${this.driver.info.id} has been closed`);
+  }
+
+  takeEvent(): Handle {
+    return this.spareEvents.pop() ?? this.driver.createEvent();
+  }
+
+  load(kernel: Launchable, block: Dim3): Loaded {
+    const key = block[0] + block[1] * 2048 + block[2] * 2048 * 2048;
+    const known = this.kernels.get(kernel)?.get(key);
+    if (known) return known;
+    const loaded: Loaded = { handle: 0 };
+    loaded.compiling = this.driver.load(kernel.code(this.driver.info, block)).then((handle) => {
+      loaded.handle = handle;
+      loaded.compiling = undefined;
+    });
+    // Whoever launches the kernel hears of a failure, perhaps after it has happened.
+    loaded.compiling.catch(() => {});
+    this.kernels.set(kernel, (this.kernels.get(kernel) ?? new Map()).set(key, loaded));
+    return loaded;
+  }
+}

@@ -1,0 +1,90 @@
+import { writeFile } from 'node:fs/promises';
+import { errorCause, InputError } from '../../core/errors.js';
+import { Context } from './context.js';
+import type { Driver } from './driver.js';
+import { Graph } from './graph.js';
+import { Lane } from './lane.js';
+import { Stream } from './stream.js';
+import { Recording } from './trace.js';
+
+export interface MemoryUse {
+  /** Held by arrays. */
+  usedBytes: number;
+  /** Kept by the pool for the next allocation. */
+  cachedBytes: number;
+  /** What the driver has left. */
+  freeBytes: number;
+}
+
+/** An open device, which is also its own first stream. */
+export class Device extends Stream {
+  private streams = 0;
+
+  constructor(driver: Driver) {
+    const context = new Context(driver);
+    super(context, new Lane(context, 0));
+  }
+
+  /** Another queue, whose work may overlap with this one's. */
+  stream(): Stream {
+    this.context.requireOpen();
+    return new Stream(this.context, new Lane(this.context, ++this.streams));
+  }
+
+  /** Records what `record` queues on the stream that it is given, without running it. */
+  graph(record: (stream: Stream) => void): Graph {
+    return new Graph(this, record);
+  }
+
+  private async settle(): Promise<void> {
+    await Promise.all([...this.context.lanes].map((lane) => lane.settle()));
+  }
+
+  /** Waits for every stream of the device. */
+  override async synchronize(): Promise<void> {
+    this.context.requireOpen();
+    await this.settle();
+    this.context.check();
+  }
+
+  /** Runs `work`, and writes its kernels, copies and fills to a file that `gfxkit trace` and Perfetto open. */
+  async trace<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+    const { context } = this;
+    if (context.recording) throw new InputError(`${this.info.id} is being traced already`);
+    const recording = new Recording(context);
+    context.recording = recording;
+    let result: T;
+    try {
+      result = await work();
+    } finally {
+      context.recording = undefined;
+    }
+    await this.synchronize();
+    await writeFile(path, recording.finish()).catch((error) => {
+      throw new InputError(`${path}: ${errorCause(error)}`);
+    });
+    return result;
+  }
+
+  memory(): MemoryUse {
+    const { usedBytes, cachedBytes } = this.context.pools.device;
+    return { usedBytes, cachedBytes, freeBytes: this.context.driver.freeBytes() };
+  }
+
+  /** Gives the pool's cached memory back to the driver. */
+  async trim(): Promise<void> {
+    await this.settle();
+    await Promise.all(Object.values(this.context.pools).map((pool) => pool.trim()));
+  }
+
+  /** Waits for all work, and releases the streams and the pool. An array's memory goes when the array does. */
+  override async close(): Promise<void> {
+    const { context } = this;
+    if (context.closed) return;
+    context.closed = true;
+    await Promise.all([...context.lanes].map((lane) => lane.destroy()));
+    await this.trim();
+    for (const event of context.spareEvents.splice(0)) context.driver.destroyEvent(event);
+    context.check();
+  }
+}

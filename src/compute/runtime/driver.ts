@@ -1,0 +1,72 @@
+import type { Dim3 } from '../language/ir.js';
+
+export type Backend = 'hip' | 'cuda' | 'cpu';
+/** An address, or a driver's stream, event, function or graph. All fit in 53 bits. */
+export type Handle = number;
+export type Space = 'device' | 'pinned';
+
+export interface DeviceInfo {
+  /** What `openDevice` takes: "hip:0", "cuda:1" or "cpu". */
+  id: string;
+  backend: Backend;
+  name: string;
+  /** "gfx942", "sm_90" or "cpu". */
+  target: string;
+  bdf: string | null;
+  /** Compute units, multiprocessors or cores. */
+  computeUnits: number;
+  waveSize: number;
+  memoryBytes: number;
+  sharedBytesPerBlock: number;
+  l2Bytes: number | null;
+  /** Which shapes the libraries give their kernels. */
+  tuning: 'cpu' | 'gpu';
+  checked: boolean;
+}
+
+/** Source in the back end's language, or a compiled code object, and the kernel to take from it. */
+export interface Code {
+  name: string;
+  symbol: string;
+  module: string | Uint8Array;
+}
+
+export interface Shape {
+  grid: Dim3;
+  block: Dim3;
+  sharedBytes: number;
+}
+
+export interface Replay {
+  launch(stream: Handle): void;
+  destroy(): void;
+}
+
+/** A back end, in HIP's model. No call waits for the device, except to release memory that is still in use. */
+export interface Driver {
+  readonly info: DeviceInfo;
+  freeBytes(): number;
+  allocate(bytes: number, space: Space): Handle;
+  release(address: Handle, bytes: number, space: Space): void;
+  copy(to: Handle, from: Handle, bytes: number, direction: 'toDevice' | 'toHost' | 'onDevice', stream: Handle): void;
+  zero(address: Handle, bytes: number, stream: Handle): void;
+  /** Lets copies go straight to another device, where the hardware can. */
+  connect(peer: Driver): void;
+  createStream(): Handle;
+  destroyStream(stream: Handle): void;
+  createEvent(): Handle;
+  destroyEvent(event: Handle): void;
+  record(event: Handle, stream: Handle): void;
+  /** Holds a stream's later work until the event. */
+  hold(stream: Handle, event: Handle): void;
+  reached(event: Handle): Promise<void>;
+  elapsedMs(start: Handle, end: Handle): number;
+  /** Throws, once, what went wrong in work that has finished. */
+  check(): void;
+  load(code: Code): Promise<Handle>;
+  /** `slots` holds the arguments, 8 bytes each, and is copied before this returns. */
+  launch(kernel: Handle, shape: Shape, slots: Uint8Array, stream: Handle): void;
+  capture(work: (stream: Handle) => void): Replay;
+}
+
+export const MAX_SLOTS = 256;

@@ -1,0 +1,90 @@
+import { InputError } from '../../core/errors.js';
+import type { Context } from './context.js';
+import type { Handle } from './driver.js';
+import type { Block } from './pool.js';
+import { submit, submitted } from './submission.js';
+import type { Activity } from './trace.js';
+
+export type Work = (stream: Handle) => void;
+
+/** Whatever holds memory that work may touch. */
+export interface Allocation {
+  readonly block: Block;
+  freed: boolean;
+}
+
+/** Where a stream's work goes: to the device, or into a graph. */
+export interface Sink {
+  /** Whether work runs inside `enqueue`, so that its arguments need no copy. */
+  readonly immediate: boolean;
+  touch(allocation: Allocation): void;
+  enqueue(work: Work, describe: () => Activity, gate?: Promise<unknown>): void;
+  /** The live stream, for what a graph cannot hold. */
+  lane(what: string): Lane;
+}
+
+/** A driver's stream. */
+export class Lane implements Sink {
+  readonly immediate = true;
+  readonly handle: Handle;
+  private destroyed = false;
+  /** A wait that covers all the work so far. */
+  private settling?: Promise<void>;
+
+  constructor(
+    readonly context: Context,
+    readonly number: number,
+  ) {
+    this.handle = context.driver.createStream();
+    context.lanes.add(this);
+  }
+
+  lane(): Lane {
+    this.context.requireOpen();
+    if (this.destroyed) throw new InputError('the stream has been closed');
+    return this;
+  }
+
+  touch({ block }: Allocation): void {
+    block.useOn(this);
+  }
+
+  enqueue(work: Work, describe?: () => Activity, gate?: Promise<unknown>): void {
+    const { recording, fail } = this.lane().context;
+    const traced = recording && describe ? recording.around(work, describe(), this) : work;
+    this.settling = undefined;
+    submit(() => traced(this.handle), fail, gate);
+  }
+
+  /** Holds this stream's later work until another's work so far is done. */
+  follow(other: Lane): void {
+    if (other === this || other.destroyed) return;
+    const event = other.context.takeEvent();
+    this.enqueue((stream) => {
+      other.context.driver.record(event, other.handle);
+      this.context.driver.hold(stream, event);
+      other.context.spareEvents.push(event);
+    });
+  }
+
+  /** Resolves when the work so far is done. An error stays with the device, for the next wait that can report it. */
+  settle(): Promise<void> {
+    this.settling ??= this.wait().catch(this.context.fail);
+    return this.settling;
+  }
+
+  private async wait(): Promise<void> {
+    const { driver, spareEvents } = this.context;
+    const event = this.context.takeEvent();
+    await submitted(() => driver.record(event, this.handle));
+    await driver.reached(event);
+    spareEvents.push(event);
+  }
+
+  async destroy(): Promise<void> {
+    if (!this.context.lanes.delete(this)) return;
+    for (let done: Promise<void> | undefined; done !== this.settle(); await done) done = this.settle();
+    this.destroyed = true;
+    await submitted(() => this.context.driver.destroyStream(this.handle));
+  }
+}
