@@ -6,7 +6,7 @@ import { DEFAULT_FIELDS, FIELDS, type FieldName, isFieldName } from './fields/ca
 import type { Gpu } from './gpu.js';
 import { vramByNode } from './processes/kfd-processes.js';
 import type { GpuReader } from './reader.js';
-import { type GpuSample, GpuSampler } from './sampler.js';
+import { type GpuPulse, type GpuSample, GpuSampler } from './sampler.js';
 
 export interface SampleOptions<Name extends FieldName = FieldName> {
   /** By default, all but those that need an ioctl or a second of the driver's time. */
@@ -26,6 +26,7 @@ const LAYOUT_CHECK_MS = 1000;
 const RELIST_MS = 60_000;
 const DEFAULT_WINDOW_MS = 5;
 const HANG_DEADLINE_MS = 1000;
+const PROBE_PAUSE_MS = 1000;
 
 /** Samples a machine's GPUs, and follows them as they come, go and are partitioned anew. Reads are synchronous. */
 export class Monitor {
@@ -93,7 +94,8 @@ export class Monitor {
 
   sample<Name extends FieldName = FieldName>(options: SampleOptions<Name> = {}): GpuSample<Name>[] {
     const { fields = DEFAULT_FIELDS as readonly Name[], wake = false, steadyForMs = 0 } = options;
-    const unknown: string | undefined = fields.find((name) => !isFieldName(name));
+    const unknown: string | undefined =
+      fields === DEFAULT_FIELDS ? undefined : fields.find((name) => !isFieldName(name));
     if (unknown !== undefined)
       throw new InputError(`there is no field "${unknown}"`, suggest(unknown, Object.keys(FIELDS)));
     this.followChanges();
@@ -111,6 +113,14 @@ export class Monitor {
     return sweep();
   }
 
+  /** A few moving fields of each GPU, between two samples that have them. */
+  pulse(fields: readonly FieldName[], { gpus, wake = false }: SampleOptions = {}): GpuPulse[] {
+    return (gpus?.map((index) => this.sampler(index)) ?? this.samplers).map((sampler) => {
+      this.onRead?.(sampler.reader.gpu.index);
+      return sampler.pulse(fields, wake);
+    });
+  }
+
   /** A GPU's raw files and table, for what the fields do not cover. It starts a new sample. */
   reader(index: number, wake = false): GpuReader {
     const { reader } = this.sampler(index);
@@ -120,12 +130,17 @@ export class Monitor {
 
   /**
    * Leaves a GPU alone until it answers again. A read of a hung GPU would block this thread for good, so the wait
-   * takes a thread of Node's pool. With `fields`, all of their files must answer.
+   * takes a thread of Node's pool. With `fields`, all of their files must answer, and all within `withinMs`.
    */
-  async setAsideUntilItAnswers(index: number, fields?: readonly FieldName[]): Promise<void> {
+  async setAsideUntilItAnswers(index: number, fields?: readonly FieldName[], withinMs = Infinity): Promise<void> {
     if (this.samplers[index]?.setAside !== undefined) return;
     this.sampler(index).setAside = 'hung';
-    await this.samplers[index]?.probe(fields);
+    for (let tries = 0; ; tries++) {
+      const startMs = this.host.now();
+      await this.samplers[index]?.probe(fields);
+      if (this.host.now() - startMs <= withinMs) break;
+      if (tries > 0) await new Promise((resolve) => setTimeout(resolve, PROBE_PAUSE_MS).unref());
+    }
     if (this.sampler(index).setAside === 'hung') this.sampler(index).setAside = undefined;
   }
 

@@ -3,7 +3,8 @@ import type { Gpu } from './gpu.js';
 import type { MachineOptions } from './machine.js';
 import type { SampleOptions } from './monitor.js';
 import type { GpuProcess, SignalTarget } from './processes/tracker.js';
-import type { GpuSample } from './sampler.js';
+import type { SampleChange } from './sample-changes.js';
+import type { GpuPulse, GpuSample } from './sampler.js';
 
 export interface WatchOptions<Name extends FieldName = FieldName>
   extends MachineOptions,
@@ -11,6 +12,19 @@ export interface WatchOptions<Name extends FieldName = FieldName>
   intervalMs: number;
   /** List the processes too, at most once a second. */
   processes?: boolean;
+  /** Moving fields that each frame also gives as a pulse. At a short interval, most samples are then only a pulse. */
+  pulse?: readonly NoInfer<Name>[];
+}
+
+const LEAST_FRAME_MS = 100;
+
+/** A frame comes for this many samples. */
+export const beatsPerFrame = ({ pulse, intervalMs }: WatchOptions): number =>
+  pulse ? Math.ceil(LEAST_FRAME_MS / intervalMs) : 1;
+
+/** A few numbers of all GPUs at one moment. */
+export interface Pulse extends Pick<Frame, 'time_ms' | 'monotonic_ms'> {
+  gpus: GpuPulse[];
 }
 
 /** All GPUs at one moment. */
@@ -22,6 +36,8 @@ export interface Frame<Name extends FieldName = FieldName> {
   simulated: boolean;
   gpus: GpuSample<Name>[];
   processes?: GpuProcess[];
+  /** Every sample since the last frame, up to this one. */
+  pulses?: Pulse[];
 }
 
 export interface Start {
@@ -32,11 +48,24 @@ export interface Start {
   suspects: readonly Step[];
 }
 
-export type ToSampler = Start | { type: 'signal'; target: SignalTarget; signal: NodeJS.Signals };
+export type ToSampler =
+  Start | { type: 'refresh'; processes: boolean } | { type: 'signal'; target: SignalTarget; signal: NodeJS.Signals };
+
+export interface FrameMessage {
+  type: 'frame';
+  frame: Omit<Frame, 'gpus'>;
+  /** Whole samples where `known` comes, and else their changes. */
+  gpus: GpuSample[] | SampleChange[];
+  /** It comes when the GPUs have changed, so that the next sampler numbers them alike. */
+  known: Gpu[] | undefined;
+  /** Samples that were due since the last frame and were not taken in their interval. */
+  missed: number;
+  /** It answers a refresh, and is off the beat. */
+  asked: boolean;
+}
 
 export type FromSampler =
-  /** `known` comes when the GPUs have changed, so that the next sampler numbers them alike. */
-  | { type: 'frame'; frame: Frame; known: Gpu[] | undefined }
+  | FrameMessage
   | { type: 'signalled'; failure: string | undefined }
   | { type: 'failed'; message: string; hint: string | undefined; exitCode: number };
 

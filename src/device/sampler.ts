@@ -24,6 +24,28 @@ export interface SampleRequest<Name extends FieldName> {
   vramOfNode(kfdId: number | null): number | null;
 }
 
+/** One GPU's part of a pulse. */
+export interface GpuPulse {
+  /** In the order of the fields asked for. True is 1. */
+  values: (number | null)[];
+  /** The activity of each partition, where there are several. */
+  partitions?: (number | null)[];
+}
+
+const asNumber = (value: unknown): number | null =>
+  typeof value === 'number' || typeof value === 'boolean' ? Number(value) : null;
+
+/** The pulse that a whole sample holds. */
+export const pulseIn = ({ metrics, partitions }: GpuSample, fields: readonly FieldName[]): GpuPulse => ({
+  values: fields.map((name) => asNumber(metrics[name])),
+  partitions: partitions.length < 2 ? undefined : partitions.map((each) => each.metrics.gfx_activity_percent),
+});
+
+const moves = ({ pace }: Field): boolean => pace === 'moving' || pace === 'slow';
+
+const isSame = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((each, at) => each === b[at]));
+
 const SET_ASIDE = {
   hung: new Missing('the GPU does not answer'),
   gone: new Missing('the GPU is gone'),
@@ -41,44 +63,84 @@ export class GpuSampler {
   setAside: keyof typeof SET_ASIDE | undefined;
   /** Whether the last sample had a rate with nothing to compare against. */
   needsBaseline = false;
-  private readonly kept = new Map<Field, { atMs: number; reading: Reading<Value> }>();
+  private readonly kept = new Map<Field, Value>();
+  /** The fields that have had a value, or a reason other than that the driver lacks them. */
+  private readonly offered = new Set<FieldName>();
+  private readonly last = {
+    fields: [] as readonly FieldName[],
+    moving: [] as readonly FieldName[],
+    allAtMs: 0,
+    state: 'active' as GpuState,
+    metrics: {} as Partial<Record<FieldName, Value | null>>,
+    unavailable: {} as Partial<Record<FieldName, string>>,
+  };
 
   constructor(host: Host, gpu: Gpu) {
     this.reader = new GpuReader(host, gpu);
   }
 
-  private read(field: Field, steadyForMs: number): Reading<Value> {
+  private read(field: Field): Reading<Value> {
     const { reader } = this;
     const { pace } = field;
     reader.keepOpen = pace === 'moving' || pace === 'steady';
-    if (pace === 'moving' || pace === 'slow')
-      return this.setAside ? SET_ASIDE[this.setAside] : readField(reader, field);
+    if (moves(field)) return this.setAside ? SET_ASIDE[this.setAside] : readField(reader, field);
     const kept = this.kept.get(field);
-    const atMs = reader.host.now();
-    const isFixed = pace !== 'steady' && !isMissing(kept?.reading);
-    if (kept && (isFixed || (!this.setAside && atMs - kept.atMs < steadyForMs))) return kept.reading;
+    if (kept !== undefined) return kept;
     if (this.setAside) return SET_ASIDE[this.setAside];
     const reading = frozen(readField(reader, field));
-    // What a sleeping or resetting GPU withholds is asked for again.
-    if (!isMissing(reading) || reader.state === 'active') this.kept.set(field, { atMs, reading });
+    if (pace !== 'steady' && !isMissing(reading)) this.kept.set(field, reading);
     return reading;
   }
 
+  /** The fields worth reading now: for a while after a sample of all, only those that move and that this GPU has. */
+  private due({ fields, steadyForMs }: SampleRequest<FieldName>): readonly FieldName[] {
+    const { last, reader } = this;
+    const state = this.setAside ?? reader.state;
+    const atMs = reader.host.now();
+    if (last.fields === fields && last.state === state && atMs - last.allAtMs < steadyForMs) return last.moving;
+    if (last.fields !== fields) Object.assign(last, { fields, metrics: {}, unavailable: {} });
+    last.allAtMs = atMs;
+    return fields;
+  }
+
   sample<Name extends FieldName>(request: SampleRequest<Name>): GpuSample<Name> {
-    const { reader } = this;
+    const { reader, last, offered } = this;
     if (!this.setAside) reader.begin(request.wake);
     this.needsBaseline = false;
-    const metrics: Partial<Record<FieldName, Value | null>> = {};
-    const unavailable: Partial<Record<Name, string>> = {};
-    for (const name of request.fields) {
-      const reading = this.read(FIELDS[name], request.steadyForMs);
-      metrics[name] = isMissing(reading) ? null : reading;
-      if (isMissing(reading)) unavailable[name] = reading.reason;
+    const names = this.due(request);
+    // The records are copied at the first change, so that earlier samples keep theirs.
+    let { metrics, unavailable } = last;
+    for (const name of names) {
+      const field = FIELDS[name];
+      const reading = this.read(field);
+      const [value, reason] = isMissing(reading) ? [null, reading.reason] : [reading, undefined];
       if (reading === NEEDS_BASELINE) this.needsBaseline = true;
+      if (reading !== field.nowhere && !this.setAside) offered.add(name);
+      if (!isSame(value, metrics[name])) {
+        if (metrics === last.metrics) metrics = { ...metrics };
+        metrics[name] = value;
+      }
+      if (reason === unavailable[name]) continue;
+      if (unavailable === last.unavailable) unavailable = { ...unavailable };
+      if (reason) unavailable[name] = reason;
+      else delete unavailable[name];
     }
-    const partitions = this.partitions(metrics as Partial<Metrics>, request);
+    if (names === request.fields) last.moving = names.filter((name) => moves(FIELDS[name]) && offered.has(name));
     const state = this.setAside ?? reader.state;
+    Object.assign(last, { metrics, unavailable, state });
+    const partitions = this.partitions(metrics as Partial<Metrics>, request);
     return { ...reader.gpu, state, metrics: metrics as Metrics, unavailable, partitions };
+  }
+
+  /** A few moving fields as bare numbers, which costs far less than a sample. */
+  pulse(fields: readonly FieldName[], wake: boolean): GpuPulse {
+    const { reader } = this;
+    if (this.setAside) return { values: fields.map(() => null) };
+    reader.begin(wake);
+    const values = fields.map((name) => (this.offered.has(name) ? asNumber(this.read(FIELDS[name])) : null));
+    const { partitions } = reader.gpu;
+    if (partitions.length < 2) return { values };
+    return { values, partitions: partitions.map((each) => partitionLoad(reader, each).gfx_activity_percent) };
   }
 
   /** A partition has a value for each of its fields that was asked of the GPU. */

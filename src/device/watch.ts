@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
+import { monotonicMs } from '../core/clock.js';
 import { type GfxkitError, InputError, MachineError } from '../core/errors.js';
 import { valueOr } from '../core/reading.js';
 import { LiveHost } from '../host/live-host.js';
@@ -8,8 +9,12 @@ import { workerPath } from '../io/worker-path.js';
 import { FIELDS, type FieldName } from './fields/catalogue.js';
 import type { Gpu } from './gpu.js';
 import type { SignalTarget } from './processes/tracker.js';
+import { applyChange, type SampleChange } from './sample-changes.js';
+import type { GpuSample } from './sampler.js';
 import {
+  beatsPerFrame,
   type Frame,
+  type FrameMessage,
   type FromSampler,
   type Step,
   stepIn,
@@ -40,6 +45,13 @@ export interface WatchHandlers<Name extends FieldName> {
 export class Watch<Name extends FieldName = FieldName> {
   /** How many samplers have been replaced. */
   restarts = 0;
+  /** How many samples were due and not taken within their interval. */
+  missed = 0;
+  private frameDueMs = 0;
+  private latest: Frame | undefined;
+  /** When the last sampler took its last sample, until the next one has taken its first. */
+  private lapsedAtMs: number | undefined;
+  private readonly refreshes: { processes: boolean; resolve(frame: Frame<Name> | undefined): void }[] = [];
   private child: ChildProcess | undefined;
   private timer: NodeJS.Timeout | undefined;
   private known: readonly Gpu[] = [];
@@ -69,6 +81,7 @@ export class Watch<Name extends FieldName = FieldName> {
     child.on('message', (message: FromSampler) => child === this.child && this.receive(message));
     for (const event of ['exit', 'error']) child.on(event, () => child === this.child && this.replace());
     this.send({ type: 'start', options: this.options, known: this.known, suspects: [...this.suspects] });
+    for (const { processes } of this.refreshes) this.send({ type: 'refresh', processes });
     this.expectFrameIn(0);
   }
 
@@ -99,18 +112,32 @@ export class Watch<Name extends FieldName = FieldName> {
     if (message.type === 'signalled') this.replies.shift()?.(message.failure);
     else if (message.type === 'failed') {
       this.fail(new (message.exitCode === 2 ? InputError : MachineError)(message.message, message.hint));
-    } else {
-      const { gpus } = message.frame;
-      this.known = message.known ?? this.known;
-      this.failedStarts = 0;
-      this.suspects = new Set(gpus.filter(({ state }) => state === 'hung').map(({ index }) => index));
-      this.expectFrameIn(this.options.intervalMs);
-      this.handlers.onFrame(message.frame);
-    }
+    } else this.take(message);
+  }
+
+  private take(message: FrameMessage): void {
+    const { intervalMs } = this.options;
+    const gpus = message.known
+      ? (message.gpus as GpuSample[])
+      : (this.latest?.gpus ?? []).map((gpu, at) => applyChange(gpu, message.gpus[at] as SampleChange));
+    const frame = { ...message.frame, gpus };
+    const lapseMs = frame.monotonic_ms - (this.lapsedAtMs ?? frame.monotonic_ms);
+    this.missed += message.missed + Math.max(0, Math.round(lapseMs / intervalMs) - 1);
+    this.lapsedAtMs = undefined;
+    this.latest = frame;
+    this.known = message.known ?? this.known;
+    this.failedStarts = 0;
+    this.suspects = new Set(gpus.filter(({ state }) => state === 'hung').map(({ index }) => index));
+    const answered = message.asked ? this.refreshes.shift() : undefined;
+    if (!message.asked) this.frameDueMs = monotonicMs() + intervalMs * beatsPerFrame(this.options);
+    this.expectFrameIn(this.refreshes.length > 0 ? 0 : Math.max(0, this.frameDueMs - monotonicMs()));
+    this.handlers.onFrame(frame);
+    answered?.resolve(frame);
   }
 
   private replace(): void {
-    this.stop();
+    this.kill();
+    this.lapsedAtMs = this.latest?.monotonic_ms;
     this.restarts++;
     if (++this.failedStarts > MAX_FAILED_STARTS + this.suspects.size)
       this.fail(new MachineError('the GPU sampler keeps failing'));
@@ -129,7 +156,20 @@ export class Watch<Name extends FieldName = FieldName> {
     return new Promise((resolve) => this.replies.push(resolve));
   }
 
+  /** Reads everything now, off the beat. The frame also goes to `onFrame`. There is none if the watch stops first. */
+  refresh(processes = false): Promise<Frame<Name> | undefined> {
+    if (!this.child) return Promise.resolve(undefined);
+    this.send({ type: 'refresh', processes });
+    if (this.refreshes.length === 0 && this.stuck.looks === 0) this.expectFrameIn(0);
+    return new Promise((resolve) => this.refreshes.push({ processes, resolve }));
+  }
+
   stop(): void {
+    this.kill();
+    for (const { resolve } of this.refreshes.splice(0)) resolve(undefined);
+  }
+
+  private kill(): void {
     const { child } = this;
     this.child = undefined;
     clearTimeout(this.timer);

@@ -17,6 +17,8 @@ export interface QueryOptions {
 export interface Database {
   /** Each row as an array, in the order of the SELECT. */
   rows<Row extends unknown[] = SqlValue[]>(sql: string, options?: QueryOptions): Generator<Row>;
+  /** As `rows`, all at once, for a statement that runs often. */
+  all<Row extends unknown[] = SqlValue[]>(sql: string, parameters?: readonly SqlValue[]): Row[];
   /** The names of a SELECT's columns. */
   columnsOf(sql: string): string[];
   /** The names of the tables and views. */
@@ -44,6 +46,9 @@ async function connect(location: string, label: string, cleanUp?: () => void): P
     }
   };
   const connection = guarded(() => new Libsql(location));
+  // A statement holds native memory that the collector does not see, so one that runs again is reused.
+  const prepared = new Map<string, ReturnType<typeof connection.prepare>>();
+  const statement = (sql: string) => prepared.get(sql) ?? prepared.set(sql, connection.prepare(sql)).get(sql);
   const database: Database = {
     *rows<Row>(sql: string, { parameters = [], bigints = false }: QueryOptions = {}) {
       try {
@@ -52,12 +57,14 @@ async function connect(location: string, label: string, cleanUp?: () => void): P
         throw failure(error);
       }
     },
+    all: <Row>(sql: string, parameters: readonly SqlValue[] = []) =>
+      guarded(() => statement(sql)?.raw().all(parameters)) as Row[],
     columnsOf: (sql) => guarded(() => connection.prepare(sql).columns()).map(({ name }) => name),
     tables() {
       const names = database.rows<[string]>("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')");
       return new Set([...names].flat());
     },
-    run: (sql, parameters = []) => void guarded(() => connection.prepare(sql).run(parameters)),
+    run: (sql, parameters = []) => void guarded(() => statement(sql)?.run(parameters)),
     script: (sql) => void guarded(() => connection.exec(sql)),
     close() {
       connection.close();
@@ -89,5 +96,15 @@ export async function openDatabase(path: string, options: ByteStreamOptions = {}
 export async function createDatabase(path?: string, label = path ?? 'SQL'): Promise<Database> {
   const database = await connect(path === undefined ? '' : resolve(path), label);
   database.script('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;');
+  return database;
+}
+
+/** A database of our own that outlives a crash. This process holds its lock until it ends, however it ends. */
+export async function openStore(path: string): Promise<Database> {
+  writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  const database = await connect(resolve(path), path);
+  database.script(`PRAGMA locking_mode = EXCLUSIVE; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL; PRAGMA cache_size = -128; PRAGMA wal_autocheckpoint = 64;
+    PRAGMA journal_size_limit = 262144; BEGIN IMMEDIATE; COMMIT;`);
   return database;
 }
