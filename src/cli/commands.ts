@@ -21,6 +21,8 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
   },
 
   'Watch nodes and clusters:': {
+    agent: { summary: 'sample the GPUs and serve metrics, history and jobs', load: () => import('./agent.js') },
+    job: { summary: 'measure what a job used, and what it wasted', load: () => import('./job.js') },
     health: { summary: 'say which GPU is sick, and what to do', load: () => import('./health.js') },
   },
 

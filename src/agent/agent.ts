@@ -1,0 +1,151 @@
+import { mkdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { monotonicMs } from '../core/clock.js';
+import { type GfxkitError, MachineError } from '../core/errors.js';
+import type { MachineOptions } from '../device/machine.js';
+import type { Frame } from '../device/sampler-protocol.js';
+import { Watch } from '../device/watch.js';
+import type { Host } from '../host/host.js';
+import type { AgentConfig } from './config.js';
+import { FILES } from './data-dir.js';
+import { Faults } from './faults.js';
+import { History } from './history/history.js';
+import { Jobs } from './jobs/jobs.js';
+import { JobStore } from './jobs/store.js';
+import type { Collector } from './metrics/sink.js';
+import { gapAfterMs, PULSE_FIELDS } from './pulse.js';
+
+export interface AgentOptions {
+  config: AgentConfig;
+  machine: MachineOptions;
+  log(line: string): void;
+}
+
+/** One node's sampler, jobs and history. Other parts hang on it: they take its frames, and add their metrics. */
+export class Agent {
+  readonly config: AgentConfig;
+  readonly machine: MachineOptions;
+  readonly log: (line: string) => void;
+  readonly hostname: string;
+  readonly startedMs = Date.now();
+  readonly faults: Faults;
+  readonly jobs: Jobs;
+  readonly watch: Watch;
+  /** Each writes its metrics into every scrape and every push. */
+  readonly collectors: Collector[] = [];
+  /** Each runs once, when the agent stops. */
+  readonly onStop: (() => void)[] = [];
+  /** Settles when the agent has stopped, with the error if that was not asked for. */
+  readonly stopped: Promise<GfxkitError | undefined>;
+  /** The latest sample of everything. */
+  frame: Frame = { time_ms: 0, monotonic_ms: 0, simulated: false, gpus: [] };
+  samples = 0;
+  private frameAtMs = 0;
+  private readonly listeners = new Set<{ part: string; take(frame: Frame): void }>();
+  private settle: (error: GfxkitError | undefined) => void = () => {};
+  private opened: Promise<Host> | undefined;
+
+  private constructor(
+    { config, machine, log }: AgentOptions,
+    store: JobStore,
+    readonly history: History | undefined,
+  ) {
+    this.config = config;
+    this.machine = machine;
+    this.log = log;
+    this.hostname = config.hostname ?? hostname();
+    this.faults = new Faults(log);
+    this.stopped = new Promise((resolve) => {
+      this.settle = resolve;
+    });
+    this.jobs = new Jobs(store, {
+      intervalMs: config.interval,
+      hostname: this.hostname,
+      faults: this.faults,
+      latest: () => this.frame,
+      refresh: () => this.refresh(),
+    });
+    this.onFrame('jobs', (frame) => this.jobs.take(frame));
+    this.onStop.push(() => this.jobs.checkpoint());
+    if (history) {
+      this.onFrame('history', (frame) => history.take(frame, this.faults));
+      this.onStop.push(() => history.close());
+    }
+    this.watch = new Watch(
+      { ...machine, intervalMs: config.interval, pulse: PULSE_FIELDS },
+      { onFrame: (frame) => this.take(frame), onError: (error) => this.stop(error) },
+    );
+  }
+
+  /** Resolves once the first frame is in. */
+  static async start(options: AgentOptions): Promise<Agent> {
+    const { data_dir, history, interval } = options.config;
+    mkdirSync(data_dir, { recursive: true, mode: 0o755 });
+    const store = await JobStore.open(join(data_dir, FILES.jobs));
+    const kept = history.enabled ? await History.open(join(data_dir, FILES.history), history, interval) : undefined;
+    const agent = new Agent(options, store, kept);
+    const failure = await Promise.race([agent.stopped, agent.nextFrame()]);
+    if (failure) throw failure;
+    if (agent.frame.gpus.length > 0) return agent;
+    agent.stop();
+    throw (await import('../device/absence.js')).explainNoGpu(await agent.host());
+  }
+
+  private nextFrame(): Promise<undefined> {
+    return new Promise((resolve) => {
+      const leave = this.onFrame('sampler', () => {
+        leave();
+        resolve(undefined);
+      });
+    });
+  }
+
+  private take(frame: Frame): void {
+    this.frame = frame;
+    this.frameAtMs = monotonicMs();
+    this.samples += frame.pulses?.length ?? 0;
+    for (const { part, take } of this.listeners) {
+      try {
+        take(frame);
+      } catch (error) {
+        this.faults.failed(part, error);
+      }
+    }
+  }
+
+  /** Calls `take` with every frame, until the returned function is called. If it throws, `part` has a fault. */
+  onFrame(part: string, take: (frame: Frame) => void): () => void {
+    const listener = { part, take };
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  get frameAgeMs(): number {
+    return monotonicMs() - this.frameAtMs;
+  }
+
+  /** Whether the latest frame still stands for the present. */
+  get isCurrent(): boolean {
+    return this.frameAgeMs < 2 * gapAfterMs(this.config.interval);
+  }
+
+  /** Reads everything now. */
+  async refresh(processes = false): Promise<Frame> {
+    const frame = await this.watch.refresh(processes);
+    if (!frame) throw new MachineError('the agent is stopping');
+    return frame;
+  }
+
+  /** The machine, for what frames lack. Never read a GPU's sensors through it: a hung one would block the agent. */
+  host(): Promise<Host> {
+    this.opened ??= import('../device/machine.js').then(({ openHost }) => openHost(this.machine));
+    return this.opened;
+  }
+
+  stop(error?: GfxkitError): void {
+    this.watch.stop();
+    for (const step of this.onStop.splice(0).reverse()) this.faults.attempt('stopping', step);
+    this.settle(error);
+  }
+}

@@ -1,0 +1,127 @@
+import { monotonicMs } from '../../core/clock.js';
+import { InputError, MachineError } from '../../core/errors.js';
+import type { Frame } from '../../device/sampler-protocol.js';
+import { parseOrExplain } from '../config-values.js';
+import type { Faults } from '../faults.js';
+import { advanceJob, beginJob, resumeJob } from './meter.js';
+import { JOB_REQUEST, type JobRequest, type JobState } from './state.js';
+import type { JobQuery, JobStore } from './store.js';
+import { findTargets } from './targets.js';
+
+const CHECKPOINT_MS = 5000;
+const MAX_RUNNING = 1024;
+/** An ended job stays in the metrics for this long, unless this many have ended since. */
+const LINGER_MS = 300_000;
+const MAX_LINGERING = 64;
+
+export class NoSuchJob extends InputError {
+  constructor(id: string) {
+    super(`there is no job "${id}"`, '`gfxkit job list` shows the jobs.');
+  }
+}
+
+export class JobIsRunning extends InputError {
+  constructor(id: string) {
+    super(`job "${id}" is running already`);
+  }
+}
+
+interface Surroundings {
+  intervalMs: number;
+  hostname: string;
+  faults: Faults;
+  latest(): Frame;
+  refresh(): Promise<Frame>;
+}
+
+/** The agent's jobs. A start or a stop is on the disk before it is acknowledged. */
+export class Jobs {
+  readonly running: Map<string, JobState>;
+  private readonly lingering = new Map<string, { job: JobState; untilMs: number }>();
+  private checkpointMs = 0;
+
+  constructor(
+    private readonly store: JobStore,
+    private readonly agent: Surroundings,
+  ) {
+    this.running = new Map(store.running().map((job) => [job.id, resumeJob(job)]));
+  }
+
+  take(frame: Frame): void {
+    if (this.running.size === 0) return;
+    const holders = new Map<string, string[]>();
+    for (const { id, gpus } of this.running.values()) {
+      for (const { bdf } of gpus) holders.get(bdf)?.push(id) ?? holders.set(bdf, [id]);
+    }
+    for (const job of this.running.values()) {
+      advanceJob(
+        job,
+        frame,
+        this.agent.intervalMs,
+        (bdf) =>
+          holders
+            .get(bdf)
+            ?.slice(0, 64)
+            .filter((id) => id !== job.id) ?? [],
+      );
+    }
+    if (monotonicMs() - this.checkpointMs >= CHECKPOINT_MS) this.checkpoint();
+  }
+
+  checkpoint(): void {
+    this.checkpointMs = monotonicMs();
+    if (this.running.size > 0)
+      this.agent.faults.attempt('jobs', () => this.store.update([...this.running.values()], false));
+  }
+
+  async start(request: JobRequest): Promise<JobState> {
+    const { id, labels, ...wanted } = parseOrExplain(JOB_REQUEST, request);
+    await this.agent.refresh();
+    if (this.running.has(id)) throw new JobIsRunning(id);
+    if (this.running.size >= MAX_RUNNING) throw new MachineError(`${MAX_RUNNING} jobs are running, which is the limit`);
+    const frame = this.agent.latest();
+    const job = beginJob({ id, labels, hostname: this.agent.hostname }, findTargets(frame.gpus, wanted), frame);
+    this.store.add(job);
+    this.running.set(id, job);
+    this.lingering.delete(id);
+    return job;
+  }
+
+  /** Stopping a job that has ended changes nothing, so an epilog may run twice. */
+  async stop(id: string): Promise<JobState> {
+    if (this.running.has(id)) await this.agent.refresh();
+    const running = this.running.get(id);
+    if (!running) return this.find(id);
+    const job = { ...running, endedMs: Math.max(running.startedMs, running.last.timeMs) };
+    this.store.update([job], true);
+    this.running.delete(id);
+    this.lingering.set(id, { job, untilMs: monotonicMs() + LINGER_MS });
+    for (const oldest of [...this.lingering.keys()].slice(0, -MAX_LINGERING)) this.lingering.delete(oldest);
+    return job;
+  }
+
+  private upToDate = (stored: JobState): JobState => (stored.endedMs === null && this.running.get(stored.id)) || stored;
+
+  find(id: string, startedMs?: number): JobState {
+    const job = this.store.find(id, startedMs);
+    if (!job) throw new NoSuchJob(id);
+    return this.upToDate(job);
+  }
+
+  list(query: JobQuery): JobState[] {
+    return this.store.list(query).map(this.upToDate);
+  }
+
+  /** Forgets the ended runs of one job, or of all. */
+  remove(id?: string): void {
+    this.store.remove(id);
+    if (id === undefined) this.lingering.clear();
+    else this.lingering.delete(id);
+  }
+
+  /** The running jobs, and those that ended a moment ago. */
+  recent(): JobState[] {
+    for (const [id, { untilMs }] of this.lingering) if (untilMs < monotonicMs()) this.lingering.delete(id);
+    return [...this.running.values(), ...[...this.lingering.values()].map(({ job }) => job)];
+  }
+}

@@ -1,0 +1,177 @@
+import { valueOr } from '../../core/reading.js';
+import { mean, present } from '../../device/fields/field.js';
+import type { GpuPulse, GpuSample } from '../../device/sampler.js';
+import type { Frame, Pulse } from '../../device/sampler-protocol.js';
+import { LiveHost } from '../../host/live-host.js';
+import { readText } from '../../host/text.js';
+import { AT, gapAfterMs, HISTORY_FIELDS } from '../pulse.js';
+import type { JobGpu, JobState, Joules, Sums } from './state.js';
+import type { Target } from './targets.js';
+
+/** A GPU is idle below this activity. */
+export const IDLE_PERCENT = 5;
+/** No GPU draws this much, so a counter that claims it across a gap is not the counter from before. */
+const IMPOSSIBLE_W = 5000;
+const MAX_NAMED_SHARERS = 32;
+
+let boot: string | undefined;
+
+/** The monotonic clock is the real machine's, whichever machine is sampled. */
+function bootId(): string {
+  boot ??= valueOr(readText(new LiveHost(), '/proc/sys/kernel/random/boot_id'), '');
+  return boot;
+}
+
+const noJoules = (): Joules => ({ counted: 0, compared: 0, uncounted: 0, bridged: 0 });
+
+/** A job that starts at the last pulse of `frame`. */
+export function beginJob(
+  identity: Pick<JobState, 'id' | 'hostname' | 'labels'>,
+  targets: readonly Target<GpuSample>[],
+  frame: Frame,
+): JobState {
+  const pulses = frame.pulses?.slice(-1) ?? [];
+  const { time_ms, monotonic_ms } = pulses[0] ?? frame;
+  const gpus = targets.map(
+    ({ gpu, partitions }): JobGpu => ({
+      index: gpu.index,
+      bdf: gpu.bdf,
+      name: gpu.name,
+      partitions,
+      share: partitions ? partitions.length / gpu.partitions.length : 1,
+      vramTotalBytes: gpu.metrics.vram_total_bytes,
+      sums: {},
+      joules: { alone: noJoules(), shared: noJoules() },
+      seconds: { sampled: 0, shared: 0, idle: null, throttled: null },
+      sharedWith: [],
+      ecc: {},
+      last: { values: [] },
+    }),
+  );
+  const last = { boot: bootId(), monotonicMs: monotonic_ms, timeMs: time_ms };
+  const job = { ...identity, simulated: frame.simulated, startedMs: time_ms, endedMs: null, seconds: 0, last, gpus };
+  advanceJob(job, { ...frame, pulses }, 0, () => []);
+  return job;
+}
+
+/** After a restart of the agent, what follows the last stored sample is a gap. */
+export function resumeJob(job: JobState): JobState {
+  for (const { last } of job.gpus) {
+    last.values = [];
+    if (job.last.boot !== bootId()) last.counter = undefined;
+  }
+  return job;
+}
+
+function addTrapezoid(sums: Sums, from: number, to: number, seconds: number): void {
+  sums.seconds += seconds;
+  sums.total += ((from + to) / 2) * seconds;
+  sums.squares += ((from * from + to * to) / 2) * seconds;
+  if (to < sums.min) sums.min = to;
+  if (to > sums.max) sums.max = to;
+}
+
+/** A job on some partitions has their activity and memory, and the whole GPU's power. */
+function ownValues({ partitions: own }: JobGpu, pulse: GpuPulse, sample: GpuSample): (number | null)[] {
+  if (!own) return pulse.values;
+  const held = sample.partitions
+    .map(({ id, metrics }, at) => ({ id, at, metrics }))
+    .filter(({ id }) => own.includes(id));
+  const used = present(held.map(({ metrics }) => metrics.vram_used_bytes));
+  return pulse.values
+    .with(AT.gfx_activity_percent, mean(held.map(({ at }) => pulse.partitions?.[at] ?? null)) ?? null)
+    .with(AT.vram_used_bytes, used.length > 0 ? used.reduce((a, b) => a + b) : null);
+}
+
+interface Interval {
+  seconds: number;
+  /** The job's age at its end. */
+  atSeconds: number;
+  isGap: boolean;
+}
+
+function addEnergy(
+  gpu: JobGpu,
+  joules: Joules,
+  values: (number | null)[],
+  { seconds, atSeconds, isGap }: Interval,
+): void {
+  const { values: before, counter } = gpu.last;
+  const [from = null, to = null, count = null] = [before[AT.power_w], values[AT.power_w], values[AT.energy_j]];
+  const integral = isGap || from === null || to === null ? 0 : ((from + to) / 2) * seconds;
+  const moved = count !== null && counter ? count - counter.joules : -1;
+  if (moved < 0) joules.uncounted += integral;
+  else if (!isGap && typeof before[AT.energy_j] === 'number') {
+    joules.counted += moved;
+    joules.compared += integral;
+  } else if (moved <= IMPOSSIBLE_W * (atSeconds - (counter?.atSeconds ?? 0))) joules.bridged += moved;
+  if (count !== null) gpu.last.counter = { joules: count, atSeconds };
+  // Power has accounted for this interval, so the counter must not do so again when it returns.
+  else if (integral > 0) gpu.last.counter = undefined;
+}
+
+function addInterval(
+  gpu: JobGpu,
+  values: (number | null)[],
+  interval: Interval,
+  isShared: boolean,
+  isAsleep: boolean,
+): void {
+  const { seconds: time, last } = gpu;
+  const seconds = interval.isGap ? 0 : interval.seconds;
+  addEnergy(gpu, isShared ? gpu.joules.shared : gpu.joules.alone, values, interval);
+  let isSampled = isAsleep;
+  for (let at = 0; at < HISTORY_FIELDS.length; at++) {
+    const [name, to] = [HISTORY_FIELDS[at], values[at]];
+    if (name === undefined || typeof to !== 'number') continue;
+    const from = last.values[at] ?? null;
+    gpu.sums[name] ??= { seconds: 0, total: 0, squares: 0, min: to, max: to };
+    addTrapezoid(gpu.sums[name], from ?? to, to, from === null ? 0 : seconds);
+    isSampled ||= from !== null;
+    if (name === 'throttled') time.throttled = (time.throttled ?? 0) + (from === null ? 0 : to * seconds);
+    if (name !== 'gfx_activity_percent') continue;
+    const idleEnds = from === null ? 0 : Number(from < IDLE_PERCENT) + Number(to < IDLE_PERCENT);
+    time.idle = (time.idle ?? 0) + (idleEnds / 2) * seconds;
+  }
+  if (isAsleep) time.idle = (time.idle ?? 0) + seconds;
+  if (isSampled) time.sampled += seconds;
+  if (isShared) time.shared += interval.seconds;
+  last.values = values;
+}
+
+function addErrors({ ecc }: JobGpu, { metrics }: GpuSample): void {
+  for (const name of ['ecc_correctable', 'ecc_uncorrectable'] as const) {
+    const count = metrics[name];
+    if (count === null) continue;
+    const { added, last } = ecc[name] ?? { added: 0, last: count };
+    // A reload of the driver starts the count again.
+    ecc[name] = { added: added + (count >= last ? count - last : count), last: count };
+  }
+}
+
+function intervalTo(job: JobState, { monotonic_ms, time_ms }: Pulse, intervalMs: number): Interval {
+  const { last } = job;
+  const ms = Math.max(0, last.boot === bootId() ? monotonic_ms - last.monotonicMs : time_ms - last.timeMs);
+  job.seconds += ms / 1000;
+  job.last = { boot: bootId(), monotonicMs: monotonic_ms, timeMs: time_ms };
+  return { seconds: ms / 1000, atSeconds: job.seconds, isGap: ms > gapAfterMs(intervalMs) };
+}
+
+/** Adds a frame's pulses to a job. `othersOn` names whoever else holds a GPU. */
+export function advanceJob(job: JobState, frame: Frame, intervalMs: number, othersOn: (bdf: string) => string[]): void {
+  const pulses = frame.pulses ?? [];
+  const intervals = pulses.map((pulse) => intervalTo(job, pulse, intervalMs));
+  for (const gpu of job.gpus) {
+    const position = frame.gpus.findIndex(({ bdf }) => bdf === gpu.bdf);
+    const sample = frame.gpus[position];
+    const others = othersOn(gpu.bdf);
+    for (const id of others)
+      if (gpu.sharedWith.length < MAX_NAMED_SHARERS && !gpu.sharedWith.includes(id)) gpu.sharedWith.push(id);
+    if (sample) addErrors(gpu, sample);
+    for (const [at, interval] of intervals.entries()) {
+      const pulse = pulses[at]?.gpus[position];
+      const values = pulse && sample ? ownValues(gpu, pulse, sample) : [];
+      addInterval(gpu, values, interval, others.length > 0 || gpu.share < 1, sample?.state === 'suspended');
+    }
+  }
+}

@@ -1,0 +1,81 @@
+const MAX_VALUE_LENGTH = 256;
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '"': '\\"', '\n': '\\n' };
+
+/** A metric, apart from its series. Make each one once. */
+export interface Family {
+  name: string;
+  help: string;
+  type: 'gauge' | 'counter';
+}
+
+export const gauge = (name: string, help: string): Family => ({ name, help, type: 'gauge' });
+export const counter = (name: string, help: string): Family => ({ name, help, type: 'counter' });
+
+type LabelValue = string | number | boolean | null | undefined;
+
+/** The labels of a series. Their text is made once, so keep the object between scrapes where that is easy. */
+export class Labels {
+  static readonly none = new Labels({});
+  readonly pairs: [name: string, value: string][];
+  /** As a scrape has them, from the opening brace to the space before the value. */
+  readonly text: string;
+  private children: Map<string, Map<string | number, Labels>> | undefined;
+
+  /** A label without a value is left out, which to Prometheus is the same as an empty one. */
+  constructor(values: Record<string, LabelValue>) {
+    this.pairs = Object.entries(values)
+      .filter(([, value]) => value !== null && value !== undefined)
+      // Through a buffer, since the cut may split a surrogate pair.
+      .map(([name, value]) => [name, Buffer.from(String(value).slice(0, MAX_VALUE_LENGTH)).toString()]);
+    const written = this.pairs.map(([name, value]) => `${name}="${value.replace(/[\\"\n]/g, (c) => ESCAPES[c] ?? c)}"`);
+    this.text = written.length > 0 ? ['{', written.join(','), '} '].join('') : ' ';
+  }
+
+  /** These and one more. The result is remembered, so the values must be few. */
+  with(name: string, value: string | number): Labels {
+    this.children ??= new Map();
+    const byValue = this.children.get(name) ?? new Map<string | number, Labels>();
+    const known = byValue.get(value);
+    if (known) return known;
+    const child = new Labels({ ...Object.fromEntries(this.pairs), [name]: value });
+    this.children.set(name, byValue.set(value, child));
+    return child;
+  }
+}
+
+/** Takes series. All those of one family must come together. A null has no series, since missing is not zero. */
+export interface Sink {
+  add(family: Family, labels: Labels, value: number | null | undefined): void;
+}
+
+export type Collector = (sink: Sink) => void;
+
+/** Prometheus's text format. */
+export function renderText(collectors: readonly Collector[]): string {
+  let text = '';
+  let open: Family | undefined;
+  const sink: Sink = {
+    add(family, labels, value) {
+      if (value === null || value === undefined) return;
+      if (family !== open) text += `# HELP ${family.name} ${family.help}\n# TYPE ${family.name} ${family.type}\n`;
+      open = family;
+      text += `${family.name}${labels.text}${value}\n`;
+    },
+  };
+  for (const collect of collectors) collect(sink);
+  return text;
+}
+
+/** Makes labels again only when their values have changed. */
+export class LabelCache {
+  private readonly kept = new Map<string | number, { values: LabelValue[]; labels: Labels }>();
+
+  get(key: string | number, values: Record<string, LabelValue>): Labels {
+    const now = Object.values(values);
+    const kept = this.kept.get(key);
+    if (kept?.values.every((value, at) => value === now[at])) return kept.labels;
+    const labels = new Labels(values);
+    this.kept.set(key, { values: now, labels });
+    return labels;
+  }
+}

@@ -1,0 +1,92 @@
+import { rmSync } from 'node:fs';
+import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import type { TLSSocket } from 'node:tls';
+import type { Agent } from '../agent/agent.js';
+import { formatAddress } from '../agent/config-values.js';
+import { FILES } from '../agent/data-dir.js';
+import { renderText } from '../agent/metrics/sink.js';
+import { errorCause, InputError } from '../core/errors.js';
+import { writeAtomically } from '../io/write-atomically.js';
+import type { Access } from './access.js';
+import { bindAddress, bindSocket } from './bind.js';
+
+const LIMITS = { headersTimeout: 10_000, requestTimeout: 30_000, keepAliveTimeout: 65_000, maxHeaderSize: 16_384 };
+/** A peer that neither sends nor reads for this long is dropped. A stream writes more often than this. */
+const SILENCE_MS = 120_000;
+
+type MayChange = (request: IncomingMessage) => Promise<boolean>;
+
+function reply(response: ServerResponse, status: number, text: string, type = 'text/plain; charset=utf-8'): void {
+  const body = Buffer.from(text);
+  response.writeHead(status, { 'content-type': type, 'content-length': body.length }).end(body);
+}
+
+/** A scrape and a liveness probe are answered here. The API, and the memory that it takes, wait for its first request. */
+function listeners(agent: Agent): (mayChange: MayChange) => RequestListener {
+  let api: Promise<ReturnType<typeof import('./app.js').appListener>> | undefined;
+  return (mayChange) => async (request, response) => {
+    const path = /^(GET|HEAD)$/.test(request.method ?? '') && request.url?.split('?', 1)[0];
+    try {
+      if (path === '/metrics')
+        reply(response, 200, renderText(agent.collectors), 'text/plain; version=0.0.4; charset=utf-8');
+      else if (path === '/healthz')
+        reply(response, agent.isCurrent ? 200 : 503, agent.isCurrent ? 'ok\n' : 'no recent sample\n');
+      else {
+        api ??= import('./app.js').then(({ appListener }) => appListener(agent));
+        await (await api)(request, response, await mayChange(request));
+      }
+    } catch (error) {
+      agent.faults.failed('http', error);
+      response.destroy();
+    }
+  };
+}
+
+async function tcpServer({ tls }: Access, listener: RequestListener): Promise<Server> {
+  if (!tls) return createServer(LIMITS, listener);
+  const https = await import('node:https');
+  try {
+    // A client without a certificate may still read.
+    return https.createServer(
+      {
+        ...LIMITS,
+        ...tls,
+        requestCert: tls.ca !== undefined,
+        rejectUnauthorized: false,
+        handshakeTimeout: LIMITS.headersTimeout,
+      },
+      listener,
+    );
+  } catch (error) {
+    throw new InputError(`tls: the certificate or its key cannot be used: ${errorCause(error)}`);
+  }
+}
+
+/** Serves the agent on its address and its socket, until it stops. Resolves to its URL. */
+export async function serveHttp(agent: Agent, access: Access): Promise<string> {
+  const { config } = agent;
+  const listener = listeners(agent);
+  const hasCertificate = ({ socket }: IncomingMessage): boolean =>
+    access.tls?.ca !== undefined && (socket as TLSSocket).authorized;
+  const tcp = await tcpServer(
+    access,
+    listener(async (request) => hasCertificate(request) || access.accepts(request.headers.authorization)),
+  );
+  const local = createServer(
+    LIMITS,
+    listener(async () => true),
+  );
+  const addressFile = join(config.data_dir, FILES.address);
+  agent.onStop.push(() => {
+    for (const server of [tcp, local]) server.close().closeAllConnections();
+    rmSync(addressFile, { force: true });
+  });
+  tcp.setTimeout(SILENCE_MS);
+  await bindSocket(local, config, FILES.socket);
+  const url = `${access.tls ? 'https' : 'http'}://${formatAddress(await bindAddress(tcp, config.listen))}`;
+  agent.faults.attempt('address_file', () =>
+    writeAtomically(addressFile, `${JSON.stringify({ schema: 1, url, pid: process.pid })}\n`),
+  );
+  return url;
+}
