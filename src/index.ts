@@ -3,6 +3,8 @@ import { Monitor } from './device/monitor.js';
 
 export { GfxkitError, InputError, MachineError } from './core/errors.js';
 export { isMissing, Missing, type Reading } from './core/reading.js';
+export { type Outcome, succeeded } from './device/control/run.js';
+export { type ControlOptions, type Reset, resetGpus, type Settings, setGpus } from './device/control/settings.js';
 export { DEFAULT_FIELDS, FIELDS, type FieldName, type Metrics, unitOf } from './device/fields/catalogue.js';
 export type { Gpu, GpuState, Partition } from './device/gpu.js';
 export { type MachineOptions, openHost } from './device/machine.js';

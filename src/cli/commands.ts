@@ -20,6 +20,11 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     welcome: { summary: 'what a bare `npm start` runs', load: () => import('./welcome.js'), hidden: true },
   },
 
+  'Change them:': {
+    set: { summary: 'set power caps, clocks, fans, partitions and memory sizes', load: () => import('./set.js') },
+    reset: { summary: 'return settings to their defaults, or reset a GPU', load: () => import('./reset.js') },
+  },
+
   'Watch nodes and clusters:': {
     agent: { summary: 'sample the GPUs and serve metrics, history and jobs', load: () => import('./agent.js') },
     job: { summary: 'measure what a job used, and what it wasted', load: () => import('./job.js') },

@@ -9,12 +9,14 @@ import {
   readdirSync,
   readlinkSync,
   readSync,
+  rmSync,
   statSync,
   writeSync,
 } from 'node:fs';
 import { monotonicMs, sleepSync } from '../core/clock.js';
 import { errorCode } from '../core/errors.js';
 import { isMissing, mapReading, type Reading } from '../core/reading.js';
+import { writeAtomically } from '../io/write-atomically.js';
 import { DiskKernelLog } from './disk-kernel-log.js';
 import {
   type FileFacts,
@@ -25,6 +27,7 @@ import {
   type KernelLog,
   MAX_FILE_BYTES,
   type OpenFile,
+  type Subscription,
 } from './host.js';
 
 const { O_RDONLY, O_WRONLY, O_TRUNC, O_NONBLOCK = 0, R_OK, W_OK } = constants;
@@ -60,6 +63,7 @@ export abstract class DiskHost implements Host {
   protected abstract locate(path: string, followLast: boolean): string;
   abstract realPath(path: string): Reading<string>;
   abstract ioctl(path: string, call: Ioctl): Reading<Buffer>;
+  abstract subscribe(path: string, call: Subscription): Reading<OpenFile>;
   abstract signal(pid: number, signal: NodeJS.Signals): Reading<true>;
 
   protected openDescriptor(path: string, flags: number): number {
@@ -153,6 +157,15 @@ export abstract class DiskHost implements Host {
           resolve();
         });
       });
+    });
+  }
+
+  replace(path: string, text?: string): Reading<true> {
+    return this.attempt<true>(path, () => {
+      const located = this.locate(path, false);
+      if (text === undefined) rmSync(located);
+      else writeAtomically(located, text, { durable: true });
+      return true;
     });
   }
 

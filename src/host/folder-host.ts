@@ -75,6 +75,10 @@ export class FolderHost extends DiskHost {
     return new Missing('it takes an ioctl, which a folder cannot answer', 'ENOTTY');
   }
 
+  subscribe(): Missing {
+    return this.ioctl();
+  }
+
   signal(): Missing {
     return new Missing("a folder's processes cannot be signalled", 'EROFS');
   }

@@ -33,6 +33,14 @@ export interface Ioctl {
   reply?: { pointerOffset: number; size: number };
 }
 
+/** An ioctl that answers with a descriptor, from which events are then read. */
+export interface Subscription extends Ioctl {
+  /** Where in the argument the driver leaves the descriptor. */
+  descriptorOffset: number;
+  /** Written to that descriptor first, to choose the events. */
+  selection: Buffer;
+}
+
 /**
  * The only door to a machine's files, devices, processes and clock. Paths are absolute, as Linux has them.
  * Nothing throws: a failure is a `Missing` with the errno in its `code`.
@@ -58,8 +66,12 @@ export interface Host {
 
   /** Writes to a file that exists. */
   write(path: string, text: string): Reading<true>;
+  /** Creates or replaces a configuration file in one step, or without `text` removes it. */
+  replace(path: string, text?: string): Reading<true>;
   /** Opens a device for one ioctl. The result is the reply, or else the argument as the driver left it. */
   ioctl(path: string, call: Ioctl): Reading<Buffer>;
+  /** Each read of the result gives what the driver has sent since the last, and does not wait. */
+  subscribe(path: string, call: Subscription): Reading<OpenFile>;
   signal(pid: number, signal: NodeJS.Signals): Reading<true>;
 
   /** Milliseconds on a clock that never steps. */

@@ -1,9 +1,11 @@
-import { constants, realpathSync } from 'node:fs';
+import { closeSync, constants, readSync, realpathSync, writeSync } from 'node:fs';
 import { errorCause } from '../core/errors.js';
-import { Missing, type Reading } from '../core/reading.js';
+import { isMissing, Missing, mapReading, type Reading, valueOr } from '../core/reading.js';
 import { DiskHost } from './disk-host.js';
-import { failure, type Ioctl } from './host.js';
+import { failure, type Ioctl, type OpenFile, type Subscription } from './host.js';
 import { nativeIoctl } from './native.js';
+
+const EVENT_QUEUE_BYTES = 8192;
 
 /** This machine. It is the only host that sends a real ioctl or signal. */
 export class LiveHost extends DiskHost {
@@ -26,6 +28,22 @@ export class LiveHost extends DiskHost {
         return new Missing(`koffi, which sends ioctls, did not load: ${errorCause(error).split('\n')[0]}`);
       }
     });
+  }
+
+  subscribe(path: string, call: Subscription): Reading<OpenFile> {
+    return mapReading(this.ioctl(path, call), (argument) =>
+      this.attempt(path, () => {
+        const descriptor = argument.readUInt32LE(call.descriptorOffset);
+        writeSync(descriptor, call.selection);
+        const bytes = Buffer.alloc(EVENT_QUEUE_BYTES);
+        const read = (): Reading<Buffer> => {
+          const count = this.attempt(path, () => readSync(descriptor, bytes));
+          // KFD answers EAGAIN while it has nothing to tell.
+          return isMissing(count) && count.code !== 'EAGAIN' ? count : bytes.subarray(0, valueOr(count, 0));
+        };
+        return { read, close: () => closeSync(descriptor) };
+      }),
+    );
   }
 
   signal(pid: number, signal: NodeJS.Signals): Reading<true> {

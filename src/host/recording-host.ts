@@ -135,6 +135,14 @@ export class RecordingHost implements Host {
     return new Missing('taking a snapshot changes nothing', 'EROFS');
   }
 
+  replace(): Missing {
+    return this.write();
+  }
+
+  subscribe(): Missing {
+    return this.write();
+  }
+
   signal(): Missing {
     return this.write();
   }

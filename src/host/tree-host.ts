@@ -1,5 +1,14 @@
 import { isMissing, mapReading, type Reading } from '../core/reading.js';
-import { type FileFacts, failure, type Host, type Ioctl, KERNEL_LOG, type KernelLog, type OpenFile } from './host.js';
+import {
+  type FileFacts,
+  failure,
+  type Host,
+  type Ioctl,
+  KERNEL_LOG,
+  type KernelLog,
+  type OpenFile,
+  type Subscription,
+} from './host.js';
 import { resolvePath, splitPath } from './resolve-path.js';
 
 /** A failed call's errno name. */
@@ -17,6 +26,9 @@ export interface TreeNode {
   content?: Content | (() => Content);
   write?(text: string): Refusal | undefined;
   ioctl?(call: Ioctl): Buffer | Refusal;
+  subscribe?(call: Subscription): OpenFile | Refusal;
+  /** On a folder: creates, replaces or removes a file in it. */
+  replace?(name: string, text: string | undefined): Refusal | undefined;
   facts?: Partial<FileFacts>;
   /** Why a folder cannot be listed, or a device cannot be used. */
   denied?: string;
@@ -127,6 +139,17 @@ export abstract class TreeHost implements Host {
 
   write(path: string, text: string): Reading<true> {
     return this.use<true>(path, ({ write }) => (write ? (write(text) ?? true) : { error: 'EACCES' }));
+  }
+
+  replace(path: string, text?: string): Reading<true> {
+    const [folder, name] = splitPath(path);
+    return this.use<true>(folder, ({ replace }) => (replace ? (replace(name, text) ?? true) : { error: 'EROFS' }));
+  }
+
+  subscribe(path: string, call: Subscription): Reading<OpenFile> {
+    return this.use<OpenFile>(path, ({ subscribe, denied }) =>
+      subscribe && !denied ? subscribe(call) : { error: denied ?? 'ENOTTY' },
+    );
   }
 
   ioctl(path: string, call: Ioctl): Reading<Buffer> {

@@ -3,6 +3,7 @@ import type { Ioctl } from '../host/host.js';
 import type { Refusal } from '../host/tree-host.js';
 import { type Driver, INVALID } from './driver.js';
 import type { SimulatedGpu } from './gpu.js';
+import { addClockSettings, addFanCurve } from './overdrive.js';
 import { addSettings } from './settings.js';
 import { fanRpm, gfxMillivolts, gpuMetrics, partitionMetrics, times } from './tables.js';
 
@@ -157,6 +158,8 @@ export function addDeviceFiles(driver: Driver, all: readonly SimulatedGpu[]): vo
   addIdentity(driver);
   addSensors(driver, hwmon);
   addSettings(driver, hwmon);
+  addClockSettings(driver);
+  if (gpu.model.kind === 'radeon') addFanCurve(driver);
   addDrmNodes(driver);
   if (gpu.model.kind === 'instinct') addReliability(driver);
   if (gpu.model.table === '1.9' && gpu.index === 0) {

@@ -13,6 +13,8 @@ export interface Driver {
   sensors(folder: string, files: Record<string, Sensor>): void;
   /** Stores a setting, or with undefined restores its default. */
   set(name: string, value: string | undefined): undefined;
+  /** Resets the GPU, which ends its processes and a hang. */
+  recover(): void;
 }
 
 export const INVALID: Refusal = { error: 'EINVAL' };

@@ -119,16 +119,38 @@ export class SimulatedGpu {
     return 34 + (this.hotspotC() - 38) * 0.7;
   }
 
+  /** The limits that were committed through `pp_od_clk_voltage`, or else the chip's own. */
+  clockLimits(clock: 'sclk' | 'mclk'): [low: number, high: number] {
+    const stock = clock === 'sclk' ? this.model.gfxMhz : this.model.memoryMhz;
+    const limit = (end: number, mhz = 0): number => Number(this.setting(`${clock}_limit_${end}`) ?? mhz);
+    return [limit(0, stock[0]), limit(1, stock.at(-1))];
+  }
+
+  /** The rows of `pp_dpm_*` that the clock is held to. */
+  private levels(clock: string): number[] | undefined {
+    return this.setting(`${clock}_levels`)?.split(' ').map(Number);
+  }
+
+  private forced(clock: string): 'low' | 'high' | undefined {
+    const levels = this.levels(clock);
+    if (!levels || (levels.includes(0) && levels.length > 1)) return undefined;
+    return levels.includes(0) ? 'low' : 'high';
+  }
+
   gfxMhz(die = 0): number {
-    const [low, high] = this.model.gfxMhz;
-    const level = this.setting('performance_level');
+    const [low, high] = this.clockLimits('sclk');
+    const level = this.forced('sclk') ?? this.setting('performance_level');
     const share = level === 'low' ? 0 : level === 'high' ? 1 : Math.min(1, this.load(die) * 2.5);
     const slowed = this.has('lag') ? LAG : this.has('throttle') || this.has('overheat') ? THROTTLED : 1;
     return Math.round(Math.max(low, (low + (high - low) * share) * slowed));
   }
 
   memoryMhz(): number {
-    return this.model.memoryMhz.at(this.meanLoad > 0 ? -1 : 0) ?? 0;
+    const levels = this.levels('mclk');
+    const [, high] = this.clockLimits('mclk');
+    const { memoryMhz } = this.model;
+    const allowed = memoryMhz.filter((mhz, level) => mhz <= high && (levels?.includes(level) ?? true));
+    return allowed.at(this.meanLoad > 0 ? -1 : 0) ?? memoryMhz[0] ?? 0;
   }
 
   pcieLink(): { gtPerS: number; lanes: number } {

@@ -157,6 +157,12 @@ export class Simulator extends TreeHost {
           if (value === undefined) delete settings[name];
           else settings[name] = value;
         }),
+      recover: () =>
+        this.change((state) => {
+          const own = this.gpuState(state, gpu.index);
+          own.faults = own.faults.filter(({ kind }) => kind !== 'hang' && kind !== 'reset');
+          state.ended_pids.push(...gpu.jobs.map(({ pid }) => pid));
+        }),
     };
   }
 

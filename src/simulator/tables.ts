@@ -7,7 +7,13 @@ const THROTTLE_BITS = { ppt0: 1, hotspot: 2 ** 36 };
 export const times = <T>(count: number, make: (at: number) => T): T[] =>
   Array.from({ length: count }, (_, at) => make(at));
 
-export const fanRpm = (gpu: SimulatedGpu): number => Math.max(0, Math.round((gpu.hotspotC() - 45) * 48));
+/** On a curve that was set, the speed of the last point that the hotspot has reached. */
+export function fanRpm(gpu: SimulatedGpu): number {
+  const points = times(5, (at) => gpu.setting(`fan_point_${at}`)?.split(' ').map(Number));
+  const percent = (points.findLast((point) => point?.[0] && point[0] <= gpu.hotspotC()) ?? points[0])?.[1];
+  return percent === undefined ? Math.max(0, Math.round((gpu.hotspotC() - 45) * 48)) : percent * 33;
+}
+
 export const gfxMillivolts = (gpu: SimulatedGpu): number => Math.round(600 + gpu.gfxMhz() / 6);
 
 function discrete(gpu: SimulatedGpu): Members {

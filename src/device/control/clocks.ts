@@ -1,0 +1,179 @@
+import { readKfdNodes } from '../kfd.js';
+import { parseClockLevels, parsePcieLevels } from '../parse/levels.js';
+import { clockLimits, type Overdrive, parseOverdrive } from '../parse/overdrive.js';
+import { type Action, Refusal, requireOneOf, requireWithin } from './action.js';
+import { LEVEL_FILE, type Target } from './target.js';
+
+const OD_FILE = 'pp_od_clk_voltage';
+const CLOCKS = ['sclk', 'mclk', 'fclk', 'socclk', 'dcefclk', 'pcie'] as const;
+const OD_CLOCKS = ['sclk', 'mclk', 'fclk'] as const;
+const MAX_OVERDRIVE_PERCENT = 20;
+/** A measured clock strays a little from its level. */
+const CLOCK_SLACK = 1.05;
+const OVERCLOCK = 'a clock or voltage outside the factory settings can crash or harm the card';
+
+export interface ClockLimit {
+  min_mhz?: number;
+  max_mhz?: number;
+}
+
+/** One row of the table that pairs clocks with voltages, which chips up to RDNA 1 have. */
+export interface VoltagePoint {
+  table: 'sclk' | 'mclk' | 'curve';
+  point: number;
+  mhz: number;
+  mv: number;
+}
+
+const VOLTAGE_TABLES = {
+  sclk: { heading: 'OD_SCLK', command: 's' },
+  mclk: { heading: 'OD_MCLK', command: 'm' },
+  curve: { heading: 'OD_VDDC_CURVE', command: 'vc' },
+};
+
+function strayLevel(target: Target, clock: string, levels: readonly number[]): string | undefined {
+  const file = `pp_dpm_${clock}`;
+  const rows = target.shown<{ index: number | null; current: boolean; mhz?: number }[]>(
+    file,
+    clock === 'pcie' ? parsePcieLevels : parseClockLevels,
+  );
+  if (!rows) return `no levels in ${file}`;
+  const now = rows.find(({ current }) => current);
+  if (!now || now.index === null) return undefined;
+  const top = Math.max(...levels);
+  // The graphics clock sinks below any level when idle. With three rows, the middle one is just the clock now.
+  const ceiling = top > 0 && rows.length <= 4 ? Number.POSITIVE_INFINITY : rows.find((row) => row.index === top)?.mhz;
+  const isHeld =
+    clock === 'sclk'
+      ? (now.mhz ?? 0) <= (ceiling ?? 0) * CLOCK_SLACK
+      : now.index >= Math.min(...levels) && now.index <= top;
+  return isHeld ? undefined : `level ${now.index} in ${file}`;
+}
+
+export function setClockLevels(target: Target, wanted: string, levels: readonly number[]): Action {
+  const clock = requireOneOf('the clock', wanted, CLOCKS);
+  const file = `pp_dpm_${clock}`;
+  const rows = target.parsed<{ index: number | null }[]>(file, clock === 'pcie' ? parsePcieLevels : parseClockLevels);
+  const offered = rows.flatMap(({ index }) => index ?? []).map(String);
+  for (const level of levels.length > 0 ? levels : ['']) requireOneOf(`a level of ${clock}`, String(level), offered);
+  return target.atLevel('manual', {
+    summary: `hold ${clock} to level ${levels.join(', ')}`,
+    steps: [target.write(file, levels.join(' '))],
+    differs: () => strayLevel(target, clock, levels),
+    settleMs: 1000,
+  });
+}
+
+/** The chip's own range. `pp_dpm_sclk` follows the limits that are set, so KFD gives the top. */
+function stockRange(target: Target, clock: string): [number, number] {
+  const levels = target.shown(`pp_dpm_${clock}`, parseClockLevels) ?? [];
+  const speeds = levels.filter(({ index }) => index !== null).map(({ mhz }) => mhz);
+  if (clock !== 'sclk') return [Math.min(...speeds), Math.max(0, ...speeds)];
+  const node = readKfdNodes(target.monitor.host).find((each) => each.node === target.gpu.partitions[0]?.kfd_node);
+  const top = Math.max(node?.properties.get('max_engine_clk_fcompute') ?? 0, ...speeds);
+  // Once the lower limit may have been raised, only the driver knows the chip's.
+  return [target.text(LEVEL_FILE) === 'manual' ? 1 : (speeds[0] ?? 1), top];
+}
+
+function allowedRange(target: Target, overdrive: Overdrive, clock: string): [number, number] {
+  const range = overdrive.ranges.get(clock.toUpperCase()) ?? stockRange(target, clock);
+  if (range[1] <= 0) throw new Refusal('unsupported', `not supported: the driver gives no range for ${clock}`);
+  return range;
+}
+
+function limitClock(target: Target, clock: string, { min_mhz, max_mhz }: ClockLimit, summary: string): Action {
+  const overdrive = target.parsed(OD_FILE, parseOverdrive);
+  const rows = overdrive.tables.get(`OD_${clock.toUpperCase()}`);
+  const before = clockLimits(overdrive, clock);
+  if (!rows || (min_mhz !== undefined && before.min === undefined)) {
+    throw new Refusal('unsupported', `not supported: ${OD_FILE} has no such limit for ${clock}`);
+  }
+  const range = allowedRange(target, overdrive, clock);
+  const edits = [
+    { row: rows[0], mhz: min_mhz },
+    { row: rows.at(-1), mhz: max_mhz },
+  ].flatMap(({ row, mhz }) => (row && mhz !== undefined ? [{ ...row, mhz }] : []));
+  for (const { mhz } of edits) requireWithin(`a limit of ${clock}`, mhz, range, ' MHz');
+  const [min = 0, max = 0] = [min_mhz ?? before.min, max_mhz ?? before.max];
+  if (edits.length === 0) throw new Refusal('invalid', `no limit is given for ${clock}`);
+  if (min > max)
+    throw new Refusal('invalid', `the lower limit of ${clock}, ${min} MHz, would pass its upper, ${max} MHz`);
+  const edit = (index: number, values: number[]) => target.write(OD_FILE, `${clock[0]} ${index} ${values.join(' ')}`);
+  const commit = target.write(OD_FILE, 'c');
+  return {
+    summary,
+    steps: [...edits.map(({ index, values, mhz }) => edit(index, values.with(0, mhz))), commit],
+    undo: [...edits.map(({ index, values }) => edit(index, values)), commit],
+    hazard: max > Math.max(before.max ?? 0, stockRange(target, clock)[1]) ? OVERCLOCK : undefined,
+    differs() {
+      const shown = target.shown(OD_FILE, parseOverdrive);
+      const now = shown ? clockLimits(shown, clock) : {};
+      const isSet = (min_mhz ?? now.min) === now.min && (max_mhz ?? now.max) === now.max;
+      return isSet ? undefined : shown ? `${now.min ?? 0} to ${now.max} MHz` : `no limits in ${OD_FILE}`;
+    },
+  };
+}
+
+export function setClockLimit(target: Target, wanted: string, limit: ClockLimit): Action {
+  const clock = requireOneOf('the clock', wanted, OD_CLOCKS);
+  const ends = [limit.min_mhz && `at least ${limit.min_mhz} MHz`, limit.max_mhz && `at most ${limit.max_mhz} MHz`];
+  const summary = `limit ${clock} to ${ends.filter(Boolean).join(' and ')}`;
+  return target.atLevel('manual', limitClock(target, clock, limit, summary));
+}
+
+/** Caps the graphics clock and has the firmware hold it steady, so that GPUs run alike. */
+export function setDeterminism(target: Target, mhz: number): Action {
+  if (!/^gfx9(0a|[45]\w)$/.test(target.gpu.gfx ?? '')) {
+    throw new Refusal('unsupported', 'not supported: determinism needs an Instinct MI200 or later');
+  }
+  const summary = `turn on determinism at ${mhz} MHz`;
+  return target.atLevel('perf_determinism', limitClock(target, 'sclk', { max_mhz: mhz }, summary));
+}
+
+export function setVoltagePoint(target: Target, { table, point, mhz, mv }: VoltagePoint): Action {
+  const { heading, command } = VOLTAGE_TABLES[requireOneOf('the table', table, ['sclk', 'mclk', 'curve'])];
+  const { tables, ranges } = target.parsed(OD_FILE, parseOverdrive);
+  const rows = tables.get(heading)?.filter(({ values }) => values.length === 2) ?? [];
+  const isCurve = table === 'curve';
+  requireWithin('the point', point, [0, rows.length > 0 ? rows.length - 1 : point]);
+  const clocks = ranges.get(isCurve ? `VDDC_CURVE_SCLK[${point}]` : table.toUpperCase());
+  const volts = ranges.get(isCurve ? `VDDC_CURVE_VOLT[${point}]` : 'VDDC');
+  if (rows.length === 0 || !clocks || !volts) {
+    throw new Refusal('unsupported', `not supported: ${OD_FILE} has no voltages in ${heading}`);
+  }
+  requireWithin('the clock', mhz, clocks, ' MHz');
+  requireWithin('the voltage', mv, volts, ' mV');
+  const edit = (values = '') => [target.write(OD_FILE, `${command} ${point} ${values}`), target.write(OD_FILE, 'c')];
+  return target.atLevel('manual', {
+    summary: `set point ${point} of ${heading} to ${mhz} MHz at ${mv} mV`,
+    steps: edit(`${mhz} ${mv}`),
+    undo: edit(rows[point]?.values.join(' ')),
+    hazard: OVERCLOCK,
+    differs() {
+      const found = target.shown(OD_FILE, parseOverdrive)?.tables.get(heading)?.[point]?.values.join(' ');
+      return found === `${mhz} ${mv}` ? undefined : (found ?? `no such point in ${OD_FILE}`);
+    },
+  });
+}
+
+/** Raises a clock's top level by a share, on the older chips that allow it. */
+export function setOverdrive(target: Target, wanted: string, percent: number): Action {
+  const clock = requireOneOf('the clock', wanted, ['sclk', 'mclk']);
+  const stored = target.store(`pp_${clock}_od`, percent);
+  requireWithin('the overdrive', percent, [0, MAX_OVERDRIVE_PERCENT], '%');
+  return { summary: `set ${clock} overdrive to ${percent}%`, ...stored, hazard: percent > 0 ? OVERCLOCK : undefined };
+}
+
+export function resetClocks(target: Target): Action {
+  const auto = target.store(LEVEL_FILE, 'auto');
+  const overdriven = ['pp_sclk_od', 'pp_mclk_od'].filter((file) => target.shown(file, Number));
+  const hasTable = target.shown(OD_FILE, parseOverdrive) !== undefined;
+  // Instinct GPUs and APUs take these commands only at the manual level.
+  const restore = [target.write(LEVEL_FILE, 'manual'), target.write(OD_FILE, 'r'), target.write(OD_FILE, 'c')];
+  return {
+    summary: "restore the card's own clocks, at the performance level auto",
+    steps: [...overdriven.map((file) => target.write(file, 0)), ...(hasTable ? restore : []), ...auto.steps],
+    undo: auto.steps,
+    differs: auto.differs,
+  };
+}
