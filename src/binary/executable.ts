@@ -2,7 +2,6 @@ import { type Bytes, cString, damaged, u64 } from './bytes.js';
 
 export interface Section {
   name: string;
-  isNote: boolean;
   content(): Bytes;
 }
 
@@ -11,17 +10,20 @@ export interface Elf {
   abiVersion: number;
   flags: number;
   sections(): Section[];
+  noteSections(): Bytes[];
 }
 
 export const ELF_MAGIC = '\x7fELF';
 const EM_AMDGPU = 224;
+const PT_NOTE = 4;
+const SEGMENT_HEADER_BYTES = 56;
 const SHT_NOTE = 7;
 const SHT_NOBITS = 8;
 const SHN_XINDEX = 0xffff;
 const SECTION_HEADER_BYTES = 64;
 const MAX_SECTIONS = 1 << 20;
 
-function elfSections(file: Bytes, header: Buffer): Section[] {
+function sectionTable(file: Bytes, header: Buffer): { table: Buffer; namesAt: number } {
   const tableOffset = u64(header, 40);
   if (tableOffset === 0) throw damaged('the ELF file has no section table');
   // Counts that do not fit the header's 16 bits stand in the first section.
@@ -30,19 +32,48 @@ function elfSections(file: Bytes, header: Buffer): Section[] {
   const namesIndex = header.readUInt16LE(62) === SHN_XINDEX ? first().readUInt32LE(40) : header.readUInt16LE(62);
   if (count > MAX_SECTIONS || namesIndex >= count) throw damaged('the ELF header has an impossible section count');
   const table = file.read(tableOffset, count * SECTION_HEADER_BYTES, 'the ELF section table');
-  const content = (at: number) => file.slice(u64(table, at + 24), u64(table, at + 32), 'an ELF section');
-  const names = content(namesIndex * SECTION_HEADER_BYTES).peek(0, 64 << 20);
+  return { table, namesAt: namesIndex * SECTION_HEADER_BYTES };
+}
+
+const contentAt = (file: Bytes, table: Buffer, at: number): Bytes =>
+  file.slice(u64(table, at + 24), u64(table, at + 32), 'an ELF section');
+
+function elfSections(file: Bytes, header: Buffer): Section[] {
+  const { table, namesAt } = sectionTable(file, header);
+  const names = contentAt(file, table, namesAt).peek(0, 64 << 20);
   const sections: Section[] = [];
   for (let at = 0; at < table.length; at += SECTION_HEADER_BYTES) {
-    const type = table.readUInt32LE(at + 4);
-    if (type === SHT_NOBITS) continue;
-    sections.push({
-      name: cString(names, table.readUInt32LE(at)),
-      isNote: type === SHT_NOTE,
-      content: () => content(at),
-    });
+    if (table.readUInt32LE(at + 4) === SHT_NOBITS) continue;
+    sections.push({ name: cString(names, table.readUInt32LE(at)), content: () => contentAt(file, table, at) });
   }
   return sections;
+}
+
+/** The segments of one type, with their flags. */
+export function elfSegments(file: Bytes, header: Buffer, type: number): { flags: number; content: Bytes }[] {
+  const table = file.read(u64(header, 32), header.readUInt16LE(56) * SEGMENT_HEADER_BYTES, 'the ELF segment table');
+  const segments = [];
+  for (let at = 0; at < table.length; at += SEGMENT_HEADER_BYTES) {
+    if (table.readUInt32LE(at) !== type) continue;
+    segments.push({
+      flags: table.readUInt32LE(at + 4),
+      content: file.slice(u64(table, at + 8), u64(table, at + 32), 'an ELF segment'),
+    });
+  }
+  return segments;
+}
+
+function noteSections(file: Bytes, header: Buffer): Bytes[] {
+  // A linked file lists its notes right after the header, which spares a read at its far end.
+  const segments = elfSegments(file, header, PT_NOTE);
+  const isWhole = u64(header, 40) + header.readUInt16LE(60) * SECTION_HEADER_BYTES <= file.size;
+  if (segments.length > 0 && isWhole) return segments.map(({ content }) => content);
+  const { table } = sectionTable(file, header);
+  const notes: Bytes[] = [];
+  for (let at = 0; at < table.length; at += SECTION_HEADER_BYTES) {
+    if (table.readUInt32LE(at + 4) === SHT_NOTE) notes.push(contentAt(file, table, at));
+  }
+  return notes;
 }
 
 /** ROCm makes only 64-bit little-endian files, so any other kind has no sections to look at. */
@@ -54,14 +85,14 @@ export function readElf(file: Bytes): Elf {
     abiVersion: header.readUInt8(8),
     flags: header.readUInt32LE(48),
     sections: () => (readable ? elfSections(file, header) : []),
+    noteSections: () => (readable ? noteSections(file, header) : []),
   };
 }
 
 /** The content of each note with this owner and type. */
 export function* elfNotes(elf: Elf, owner: string, type: number): Generator<Bytes> {
   const padded = (length: number) => Math.ceil(length / 4) * 4;
-  for (const section of elf.sections().filter(({ isNote }) => isNote)) {
-    const notes = section.content();
+  for (const notes of elf.noteSections()) {
     for (let at = 0; at + 12 <= notes.size; ) {
       const head = notes.peek(at, 32);
       const [nameBytes, contentBytes] = [head.readUInt32LE(0), head.readUInt32LE(4)];
@@ -84,7 +115,7 @@ export function peSections(file: Bytes): Section[] {
   return Array.from({ length: count }, (_, index) => {
     const field = (offset: number) => table.readUInt32LE(index * 40 + offset);
     const content = () => file.slice(field(20), Math.min(field(8), field(16)), 'a PE section');
-    return { name: cString(table, index * 40, 8), isNote: false, content };
+    return { name: cString(table, index * 40, 8), content };
   });
 }
 

@@ -1,7 +1,8 @@
 // Small facts about a library of any size, for the doctor.
 import { createHash } from 'node:crypto';
-import { type Bytes, u64 } from './bytes.js';
+import type { Bytes } from './bytes.js';
 import { codeObjectsIn } from './code-objects.js';
+import { elfSegments } from './executable.js';
 import { openBytes } from './files.js';
 import { matchTargets } from './target-id.js';
 
@@ -19,14 +20,8 @@ function targetsIn(file: Bytes, wanted: string[]): string {
   return [...targets].join(' ');
 }
 
-function needsExecutableStack(file: Bytes): boolean {
-  const header = file.read(0, 64, 'the ELF header');
-  const table = file.read(u64(header, 32), header.readUInt16LE(56) * 56, 'the ELF segment table');
-  for (let at = 0; at < table.length; at += 56) {
-    if (table.readUInt32LE(at) === PT_GNU_STACK) return (table.readUInt32LE(at + 4) & 1) === 1;
-  }
-  return false;
-}
+const needsExecutableStack = (file: Bytes): boolean =>
+  elfSegments(file, file.read(0, 64, 'the ELF header'), PT_GNU_STACK).some(({ flags }) => flags & 1);
 
 const FACTS = {
   targets: (file: Bytes, gpus: string) => targetsIn(file, gpus.split(',')),

@@ -5,13 +5,20 @@ import type { CodeObject } from './bundle.js';
 import { Bytes } from './bytes.js';
 import { type KpackReference, kpackCodeObjects } from './kpack.js';
 
+const MIN_READ_BYTES = 1024;
+
 export function openBytes(path: string): { bytes: Bytes; close(): void } {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const stats = fstatSync(descriptor);
+  let [block, blockAt] = [Buffer.alloc(0), 0];
   const bytes = new Bytes(stats.isFile() ? stats.size : 0, (offset, length) => {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
+    // Headers are read in many small pieces that lie close together.
+    if (offset < blockAt || offset + length > blockAt + block.length) {
+      const buffer = Buffer.allocUnsafe(Math.max(length, MIN_READ_BYTES));
+      [block, blockAt] = [buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset)), offset];
+    }
+    return block.subarray(offset - blockAt, offset - blockAt + length);
   });
   return { bytes, close: () => closeSync(descriptor) };
 }

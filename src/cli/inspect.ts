@@ -3,7 +3,7 @@ import { type Inspection, inspect } from '../binary/inspect.js';
 import type { Kernel } from '../binary/kernels.js';
 import { matchTargets } from '../binary/target-id.js';
 import { openHost } from '../device/machine.js';
-import { gpusNamed } from '../doctor/compat/names.js';
+
 import { readCards, workingCards } from '../doctor/machine/hardware.js';
 import { csvLine, toCsv } from '../io/csv-writer.js';
 import {
@@ -67,6 +67,7 @@ async function gpusAsked(names: string[] | undefined, command: Command): Promise
   if (!names) {
     return workingCards(readCards(await openHost(machineOptions(command)))).flatMap(({ gfx }) => gfx ?? []);
   }
+  const { gpusNamed } = await import('../doctor/compat/names.js');
   return names.flatMap((name) => {
     if (/^gfx[\da-f]{3,4}(:(xnack|sramecc)[+-])*$/i.test(name)) return name.toLowerCase();
     return gpusNamed(name).map(({ gfx }) => gfx);

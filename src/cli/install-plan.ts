@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import { MachineError } from '../core/errors.js';
 import { openHost } from '../device/machine.js';
-import { readCards, tableName, workingCards } from '../doctor/machine/hardware.js';
+import { tableName } from '../doctor/compat/names.js';
+import { readCards, workingCards } from '../doctor/machine/hardware.js';
 import { isWsl, readOperatingSystem } from '../doctor/machine/system.js';
 import { installPlan } from '../doctor/plan/plan.js';
 import { METHODS, type Method } from '../doctor/plan/target.js';

@@ -148,3 +148,7 @@ export function findFramework(typed: string): Framework | undefined {
     ? aliases[key]
     : ids.find((id) => [id, FRAMEWORK_NAMES[id]].map(squash).includes(key));
 }
+
+/** A detected GPU's name where the tables know it and agree on its target, or else the target. */
+export const tableName = ({ name, gfx }: { name: string; gfx: string | null }): string =>
+  findGpus(name).some((gpu) => gpu.gfx === gfx) ? name : (gfx ?? name);

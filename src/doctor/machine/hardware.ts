@@ -6,8 +6,6 @@ import { identifyProduct } from '../../hardware/products.js';
 import type { Host } from '../../host/host.js';
 import { readInteger } from '../../host/text.js';
 
-import { findGpus } from '../compat/names.js';
-
 export const PCI = '/sys/bus/pci/devices';
 
 /** An AMD GPU, whether or not a driver has it. */
@@ -51,7 +49,3 @@ export function workingCards(cards: Card[]): Card[] {
   const usable = cards.filter(({ visible, driver }) => visible && (driver === null || driver === 'amdgpu'));
   return usable.some(({ integrated }) => !integrated) ? usable.filter(({ integrated }) => !integrated) : usable;
 }
-
-/** The product's name where the tables know it and agree on its target, or else the target. */
-export const tableName = ({ name, gfx }: Card): string =>
-  findGpus(name).some((gpu) => gpu.gfx === gfx) ? name : (gfx ?? name);

@@ -1,7 +1,7 @@
 import { type Compatibility, compat } from '../compat/evaluate.js';
-
+import { tableName } from '../compat/names.js';
 import { type Combination, unique } from '../compat/question.js';
-import { type Card, tableName } from './hardware.js';
+import type { Card } from './hardware.js';
 import type { Machine } from './machine.js';
 import { textOf } from './view.js';
 
