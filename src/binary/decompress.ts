@@ -48,6 +48,24 @@ function* blockBounds(frame: Bytes): Generator<number> {
   yield at + (descriptor & 4);
 }
 
+type Unpack = (frame: Uint8Array, size: number) => Uint8Array;
+const unpackInJavaScript: Unpack = (frame, size) => decompress(frame, new Uint8Array(size));
+let unpackInWasm: Unpack | undefined;
+// WebAssembly's memory must hold the frame and its content at once.
+const MAX_WASM_BYTES = 768 << 20;
+
+/** Makes unpacking about ten times faster. It takes a while to load, so a look at a bundle's table does without. */
+export async function loadFastZstd(): Promise<void> {
+  if (unpackInWasm) return;
+  const decoder = new (await import('zstddec')).ZSTDDecoder();
+  await decoder.init();
+  unpackInWasm = (frame, size) => {
+    const content = decoder.decode(frame, size);
+    if (content.length === 0) throw damaged('compressed data does not unpack');
+    return content;
+  };
+}
+
 export function zstd(frame: Bytes, size: number): Packed {
   const packedBytes = () => [...blockBounds(frame)].at(-1) ?? 0;
   return {
@@ -57,11 +75,12 @@ export function zstd(frame: Bytes, size: number): Packed {
       const [start = 0, end = 0] = blockBounds(frame);
       const short = Buffer.from(frame.read(0, end, 'a zstd block'));
       short.writeUInt8(short.readUInt8(start) | 1, start);
-      return unpacked(end, ZSTD_BLOCK_BYTES, () => decompress(short, new Uint8Array(ZSTD_BLOCK_BYTES)));
+      return unpacked(end, ZSTD_BLOCK_BYTES, () => unpackInJavaScript(short, ZSTD_BLOCK_BYTES));
     },
     whole() {
       const packed = frame.read(0, packedBytes(), 'a zstd frame');
-      return unpacked(packed.length, size, () => decompress(packed, new Uint8Array(size)));
+      const unpack = (Math.max(size, packed.length) <= MAX_WASM_BYTES && unpackInWasm) || unpackInJavaScript;
+      return unpacked(packed.length, size, () => unpack(packed, size));
     },
   };
 }

@@ -3,6 +3,7 @@ import { relative } from 'node:path';
 import { errorCause, errorCode, GfxkitError, InputError } from '../core/errors.js';
 import type { CodeObject } from './bundle.js';
 import { codeObjectsIn } from './code-objects.js';
+import { loadFastZstd } from './decompress.js';
 import { filesUnder, openBytes, referencedCodeObjects } from './files.js';
 import { type Kernel, readKernels } from './kernels.js';
 import { byTargetOrder } from './target-id.js';
@@ -48,7 +49,12 @@ function totals(found: Found[], counted: boolean): Totals {
 }
 
 /** Undefined for a file of another kind. A folder's archives are found by themselves, so only one file `follows`. */
-function scanFile(path: string, name: string, options: InspectOptions, follows: boolean): Found[] | undefined {
+async function scanFile(
+  path: string,
+  name: string,
+  options: InspectOptions,
+  follows: boolean,
+): Promise<Found[] | undefined> {
   const { targetsOnly, onKernel, kernelsOf } = options;
   const describe = (object: CodeObject): Found => {
     const listener =
@@ -67,7 +73,12 @@ function scanFile(path: string, name: string, options: InspectOptions, follows: 
       file.bytes,
       follows ? (reference) => referencedCodeObjects(path, reference) : undefined,
     );
-    return objects && Array.from(objects, describe);
+    const found: Found[] = [];
+    for (const object of objects ?? []) {
+      if (object.compressed && !targetsOnly) await loadFastZstd();
+      found.push(describe(object));
+    }
+    return objects && found;
   } catch (error) {
     if (!(error instanceof InputError || errorCode(error)?.match(/^E[A-Z]+$/))) throw error;
     throw new InputError(`${name}: ${errorCause(error)}`, error instanceof GfxkitError ? error.hint : undefined);
@@ -92,9 +103,9 @@ function kindOf(path: string): 'folder' | 'wheel' | 'file' {
 export async function inspect(path: string, options: InspectOptions = {}): Promise<Inspection> {
   const files = new Map<string, Found[]>();
   const warnings: string[] = [];
-  const scanMember = (member: string, name: string, fraction: number): void => {
+  const scanMember = async (member: string, name: string, fraction: number): Promise<void> => {
     try {
-      files.set(name, scanFile(member, name, options, false) ?? []);
+      files.set(name, (await scanFile(member, name, options, false)) ?? []);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       warnings.push(error.message);
@@ -106,9 +117,10 @@ export async function inspect(path: string, options: InspectOptions = {}): Promi
   if (kind === 'wheel') await (await import('./wheel.js')).visitWheel(path, scanMember);
   else if (kind === 'folder') {
     const members = filesUnder(path, (warning) => warnings.push(warning));
-    for (const [index, member] of members.entries()) scanMember(member, relative(path, member), index / members.length);
+    for (const [index, member] of members.entries())
+      await scanMember(member, relative(path, member), index / members.length);
   } else {
-    const found = scanFile(path, path, options, true);
+    const found = await scanFile(path, path, options, true);
     if (!found) throw new InputError(`${path} is not a library, program, code object, offload bundle or wheel`);
     files.set(path, found);
   }

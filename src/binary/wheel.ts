@@ -10,7 +10,7 @@ import { mayHoldCode } from './files.js';
 /** Unpacks each member that may hold GPU code in turn to one temporary file, since a library can be gigabytes. */
 export async function visitWheel(
   path: string,
-  visit: (unpacked: string, name: string, fractionDone: number) => void,
+  visit: (unpacked: string, name: string, fractionDone: number) => Promise<void>,
 ): Promise<void> {
   const folder = temporaryFolder();
   const unpacked = join(folder.path, 'member');
@@ -20,7 +20,7 @@ export async function visitWheel(
       if (entry.fileName.endsWith('/') || !mayHoldCode(entry.fileName)) continue;
       checkExpansion(entry.compressedSize, entry.uncompressedSize);
       await pipeline(await zip.openReadStreamPromise(entry), createWriteStream(unpacked, { highWaterMark: 1 << 20 }));
-      visit(unpacked, entry.fileName, zip.entriesRead / zip.entryCount);
+      await visit(unpacked, entry.fileName, zip.entriesRead / zip.entryCount);
     }
   } catch (error) {
     throw new InputError(`${path}: ${error instanceof GfxkitError ? '' : 'cannot unpack it: '}${errorCause(error)}`);

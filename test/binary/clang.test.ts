@@ -1,6 +1,9 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inspect } from '../../src/binary/inspect.js';
+import { InputError } from '../../src/core/errors.js';
 import { hasProgram } from '../support/needs.js';
 import { scratch } from '../support/scratch.js';
 import { hip, KERNELS, run } from './clang.js';
@@ -59,6 +62,16 @@ describe.skipIf(!hasProgram('clang-22') || !hasProgram('llvm-readelf-22'))('agai
       expect(targets).toEqual(['gfx90a:xnack+', 'gfx1100', 'gfx12-generic']);
       expect([code_objects, kernel_count, kernels.length]).toEqual([4, 56, 56]);
     }
+  });
+
+  test('a damaged zstd bundle gives a result or an InputError', async () => {
+    hip(folder, ['gfx942', 'gfx1100'], ['--cuda-device-only', '--offload-compress', '-c', '-o', 'z.hipfb']);
+    const whole = readFileSync(join(folder, 'z.hipfb'));
+    const survives = async (at, value) => {
+      writeFileSync(join(folder, 'damaged'), Buffer.from(whole).fill(value, at, at + 1));
+      await kernelsIn(join(folder, 'damaged')).catch((error) => expect(error).toBeInstanceOf(InputError));
+    };
+    await fc.assert(fc.asyncProperty(fc.nat(whole.length - 1), fc.nat(255), survives), { numRuns: 300 });
   });
 
   test.each([

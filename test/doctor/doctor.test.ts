@@ -32,6 +32,11 @@ test('each rule has a faulty machine', () => {
   expect(new Set(FAULTS.map(([id]) => id))).toEqual(new Set(RULES.map(({ id }) => id)));
 });
 
+test('the manual lists each rule, with its source', () => {
+  const manual = readFileSync(new URL('../../docs/doctor.md', import.meta.url), 'utf8');
+  for (const { id, source } of RULES) expect(manual).toContain(`[\`${id}\`](${source})`);
+});
+
 describe.each(FAULTS)('%s', (id, files, env, text) => {
   const givesFilesAway = Object.values(files).some((file) => file?.gid);
   test.skipIf(givesFilesAway && !isRoot())(`is found, with "${text}", and again in a snapshot`, async () => {

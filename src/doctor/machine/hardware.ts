@@ -8,6 +8,9 @@ import { readInteger } from '../../host/text.js';
 
 export const PCI = '/sys/bus/pci/devices';
 
+// Where the PCI id is too new to be known, the target still tells.
+const APU_TARGETS = /^gfx(90[29c]|103[356]|1103|115\d)$/;
+
 /** An AMD GPU, whether or not a driver has it. */
 export interface Card {
   bdf: string;
@@ -32,6 +35,7 @@ export function readCards(host: Host): Card[] {
   return [
     ...bound.map((gpu) => ({
       ...gpu,
+      integrated: gpu.integrated || APU_TARGETS.test(gpu.gfx ?? ''),
       visible: gpu.partitions.length === 0 || gpu.partitions.some((node) => seen.includes(node)),
     })),
     ...others.map(({ bdf, name, driver = null }) => {

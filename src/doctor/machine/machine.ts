@@ -72,7 +72,12 @@ export function readMachine(host: Host, pythonPrefix?: string): Machine {
     container: readContainer(host),
     cards,
     working,
-    driver: readDriver(host, kernel, debs.get('amdgpu-dkms')?.version),
+    driver: readDriver(
+      host,
+      kernel,
+      cards.some(({ driver }) => driver === 'amdgpu'),
+      debs.get('amdgpu-dkms')?.version,
+    ),
     debs,
     rocm,
     python,

@@ -26,9 +26,9 @@ export interface Python {
 }
 
 function activePrefix(host: Host): string {
-  const program = foldersOf(host.env.PATH).find(
-    (folder) => exists(host, `${folder}/python3`) || exists(host, `${folder}/python`),
-  );
+  const hasPython = (folder: string) =>
+    [`${folder}/python3`, `${folder}/python`, `${posix.dirname(folder)}/pyvenv.cfg`].some((path) => exists(host, path));
+  const program = foldersOf(host.env.PATH).find(hasPython);
   const fromPath = program === undefined || program === '/bin' ? '/usr' : posix.dirname(program);
   return host.env.VIRTUAL_ENV || host.env.CONDA_PREFIX || fromPath;
 }
@@ -56,8 +56,9 @@ export function readPython(host: Host, chosen?: string): Python | undefined {
   const configuration = textOf(host, `${prefix}/pyvenv.cfg`);
   const shared =
     isSystem || /include-system-site-packages\s*=\s*true/i.test(configuration) ? ['/usr/local', '/usr'] : [];
-  const version = versionIn(host, [prefix, ...shared]);
+
   const user = host.env.HOME && (isSystem || !configuration) ? [`${host.env.HOME}/.local`] : [];
+  const version = versionIn(host, [prefix, ...shared]) ?? versionIn(host, user);
   const layouts = [
     `lib/python${version}/site-packages`,
     `lib64/python${version}/site-packages`,

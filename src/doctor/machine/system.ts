@@ -71,7 +71,7 @@ function driverRelease(packageVersion = ''): string | undefined {
   return parts?.slice(1).map(Number).join('.');
 }
 
-export function readDriver(host: Host, kernel: string, packageVersion?: string): Driver {
+export function readDriver(host: Host, kernel: string, drivesGpu: boolean, packageVersion?: string): Driver {
   const entries = namesIn(host, '/var/lib/dkms/amdgpu');
   const dkms = entries.filter((name) => /^\d/.test(name)).map((name) => `/var/lib/dkms/amdgpu/${name}`);
   const installed = ['updates/dkms', 'updates', 'extra', 'weak-updates'].some((folder) =>
@@ -79,7 +79,7 @@ export function readDriver(host: Host, kernel: string, packageVersion?: string):
   );
   const built = kernel !== '' && dkms.some((folder) => exists(host, `${folder}/${kernel}/x86_64/module`));
   return {
-    loaded: exists(host, '/sys/module/amdgpu'),
+    loaded: drivesGpu || exists(host, '/sys/module/amdgpu'),
     moduleVersion: textOf(host, '/sys/module/amdgpu/version') || undefined,
     release: driverRelease(packageVersion),
     dkms,

@@ -42,7 +42,7 @@ export const PYTHON_RULES: Rule[] = [
   {
     id: 'torch-target',
     severity: 'error',
-    title: "PyTorch was built without the GPU's target",
+    title: "The framework was built without the GPU's target",
     fix: 'Install a build that has your target:\n$ gfxkit install-plan --pytorch\nTo see what a library or an environment has code for:\n$ gfxkit inspect PATH',
     source: 'https://github.com/pytorch/pytorch/issues/164346',
     message:

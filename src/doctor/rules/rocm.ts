@@ -10,7 +10,7 @@ import { covers, hasCodeFor, type Machine, runningTarget } from '../machine/mach
 import { type Coverage, findLibrary, systemLibraryFolders } from '../machine/rocm.js';
 import { pythonRocm } from '../machine/support.js';
 import { exists } from '../machine/view.js';
-import { compareVersions, versionsAgree } from '../versions.js';
+import { compareVersions, majorMinor, versionsAgree } from '../versions.js';
 import { type Fault, type Rule, rocmIssue } from './rule.js';
 
 const MATRIX = 'https://rocm.docs.amd.com/en/latest/compatibility/compatibility-matrix.html';
@@ -57,7 +57,7 @@ function checkMixed({ rocm, python }: Machine) {
     expected &&
     !pythonHasOwnRocm(python) &&
     compareVersions(amdsmi, '23') > 0 &&
-    !versionsAgree(amdsmi, expected);
+    majorMinor(amdsmi) !== majorMinor(expected);
   if (!staleBindings && others.every(({ version }) => versionsAgree(version, first.version))) return false;
   const routes = rocm.routes.map(({ via, version, path }) => `${via} leads to ${version} (${path})`);
   const wanted = rocm.routes.toSorted((a, b) => compareVersions(b.version, a.version))[0]?.path ?? '';
