@@ -11,7 +11,7 @@ export type WorkerReply =
   { bytes: number } | { part: Part } | { failure: { message: string; hint: string | undefined } };
 
 /** A thread takes about as long to start and warm up as this many bytes take to read. */
-const BYTES_PER_THREAD = 48 << 20;
+const BYTES_PER_THREAD = 24 << 20;
 const USUAL_GZIP_RATIO = 15;
 const MAX_THREADS = 8;
 
@@ -33,8 +33,14 @@ function readOn(worker: Worker, input: Input, onBytes: (count: number) => void):
  */
 export async function readParts(inputs: Input[], onProgress?: (fraction: number) => void): Promise<Part[]> {
   const total = sum(inputs.map(({ bytes }) => bytes));
-  const unpacked = sum(inputs.map(({ path, bytes }) => bytes * (path.endsWith('.gz') ? USUAL_GZIP_RATIO : 1)));
-  const threads = Math.min(inputs.length, availableParallelism(), MAX_THREADS, Math.ceil(unpacked / BYTES_PER_THREAD));
+  const sizes = inputs.map(({ path, bytes }) => bytes * (path.endsWith('.gz') ? USUAL_GZIP_RATIO : 1));
+  const shareable = sum(sizes.sort((a, b) => b - a).slice(1));
+  const threads = Math.min(
+    inputs.length,
+    availableParallelism(),
+    MAX_THREADS,
+    1 + Math.floor(shareable / BYTES_PER_THREAD),
+  );
   let done = 0;
   const onBytes = (count: number): void => {
     done += count;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chownSync, readdirSync, statSync } from 'node:fs';
+import { chownSync, statSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
 import { findRocmProgram } from '../../io/find-program.js';
 import { type TemporaryFolder, temporaryFolder } from '../../io/temporary.js';
@@ -17,6 +17,7 @@ const DETACH_MS = 120_000;
  */
 export class Rocprof {
   readonly folder: TemporaryFolder = temporaryFolder();
+  private failure: string | undefined;
   private attached: Helper | undefined;
 
   private constructor(
@@ -61,7 +62,7 @@ export class Rocprof {
 
   attach(pid: number): void {
     if (!this.help.includes('--attach')) {
-      this.warn('not recorded: ROCm events, as this rocprofv3 cannot attach to a running process');
+      this.failure = 'this rocprofv3 cannot attach to a running process';
       return;
     }
     // It is the target that writes the files.
@@ -85,10 +86,10 @@ export class Rocprof {
       return await loadParts([this.folder.path]);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const empty = error.message.startsWith('found no trace') || readdirSync(this.folder.path).length === 0;
+      const empty = error.message.startsWith('found no trace');
       const failed = this.attached?.child.exitCode
         ? `rocprofv3 could not attach: ${this.attached.complaint()}`
-        : undefined;
+        : this.failure;
       const silent = killed
         ? 'the program was killed before rocprofv3 wrote them'
         : 'rocprofv3 wrote none: the program may have used no GPU';
