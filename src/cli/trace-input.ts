@@ -28,7 +28,7 @@ export function parseTop(text: string): number {
   return Number(text);
 }
 
-export const parseNanoseconds = (text: string): number => Math.round(parseMilliseconds(text) * 1e6);
+const parseNanoseconds = (text: string): number => Math.round(parseMilliseconds(text) * 1e6);
 
 export const addFilterOptions = (command: Command): Command =>
   command

@@ -28,7 +28,7 @@ export function launched(name, at, ts, dur, args = {}, where = {}) {
   return [call('hipLaunchKernel', at, 2, { correlation }), kernel(name, ts, dur, { correlation, ...args }, where)];
 }
 
-export const MI300X = [{ id: 0, name: 'AMD Instinct MI300X', computeMajor: 9, computeMinor: 4, numSms: 304 }];
+const MI300X = [{ id: 0, name: 'AMD Instinct MI300X', computeMajor: 9, computeMinor: 4, numSms: 304 }];
 
 export const pytorch = (events, more = {}) =>
   JSON.stringify({ schemaVersion: 1, deviceProperties: MI300X, ...more, traceEvents: events.flat(3) });
