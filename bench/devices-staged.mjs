@@ -7,7 +7,14 @@ import { openMonitor } from '../dist/lib/index.js';
 import { benchEnv, GFXKIT, median, report, timeCommands } from './measure.mjs';
 
 const { ROCM_SMI, LIBAMD_SMI } = process.env;
-const FIELDS = ['power_w', 'temperature_hotspot_c', 'gfx_clock_mhz', 'memory_clock_mhz', 'gfx_activity_percent', 'vram_used_bytes'];
+const FIELDS = [
+  'power_w',
+  'temperature_hotspot_c',
+  'gfx_clock_mhz',
+  'memory_clock_mhz',
+  'gfx_activity_percent',
+  'vram_used_bytes',
+];
 const PROCESSES = 2000;
 const WATCHED_S = 20;
 const monitor = await openMonitor();
@@ -18,7 +25,8 @@ function status() {
   report('gfxkit status', ms.status, 'ms');
   report('gfxkit status --json, every field', ms.json, 'ms');
   report(`  status against node -e 0 (${ms.node.toFixed(1)} ms)`, ms.status / ms.node, 'x', { atMost: 2 });
-  if (ROCM_SMI) report(`  rocm-smi (${ms.peer.toFixed(0)} ms) against status`, ms.peer / ms.status, 'x', { atLeast: 3 });
+  if (ROCM_SMI)
+    report(`  rocm-smi (${ms.peer.toFixed(0)} ms) against status`, ms.peer / ms.status, 'x', { atLeast: 3 });
   else console.log('  Set ROCM_SMI to rocm-smi, to compare.');
 }
 
@@ -31,8 +39,11 @@ function amdSmiSweep() {
     return [...found.subarray(0, count[0])];
   };
   call('init', 'uint64')(2);
+  process.on('exit', () => call('shut_down')());
   const processorsOf = call('get_processor_handles', 'uint64', 'void *', 'void *');
-  const gpus = handles(call('get_socket_handles', 'void *', 'void *')).flatMap((socket) => handles(processorsOf, socket));
+  const gpus = handles(call('get_socket_handles', 'void *', 'void *')).flatMap((socket) =>
+    handles(processorsOf, socket),
+  );
   const queries = [
     [call('get_power_info', 'uint64', 'void *')],
     [call('get_temp_metric', 'uint64', 'int', 'int', 'void *'), 1, 0],
@@ -43,7 +54,8 @@ function amdSmiSweep() {
   const result = Buffer.alloc(4096);
   if (gpus.length !== monitor.gpus.length) throw new Error(`libamd_smi found ${gpus.length} GPUs`);
   return () => {
-    for (const gpu of gpus) for (const [query, ...args] of queries) if (query(gpu, ...args, result)) throw new Error('libamd_smi failed');
+    for (const gpu of gpus)
+      for (const [query, ...args] of queries) if (query(gpu, ...args, result)) throw new Error('libamd_smi failed');
   };
 }
 
@@ -72,12 +84,21 @@ function sweep() {
 const childrenOf = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
 const descendants = (pid) => childrenOf(pid).flatMap((child) => [child, ...descendants(child)]);
 /** User and system time, in hundredths of a second. */
-const ticks = (pid) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13).reduce((a, b) => +a + +b);
+const ticks = (pid) =>
+  readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .split(') ')[1]
+    .split(' ')
+    .slice(11, 13)
+    .reduce((a, b) => +a + +b);
 
 async function top() {
-  const crowd = spawn('sh', ['-c', `for i in $(seq ${PROCESSES}); do sleep 120 & done; echo; wait`], { detached: true });
+  const crowd = spawn('sh', ['-c', `for i in $(seq ${PROCESSES}); do sleep 120 & done; echo; wait`], {
+    detached: true,
+  });
   await new Promise((resolve) => crowd.stdout.once('data', resolve));
-  const terminal = spawn('script', ['-qc', `stty cols 120 rows 40; exec ${GFXKIT.join(' ')} top`, '/dev/null'], { env: benchEnv });
+  const terminal = spawn('script', ['-qc', `stty cols 120 rows 40; exec ${GFXKIT.join(' ')} top`, '/dev/null'], {
+    env: benchEnv,
+  });
   let screen = '';
   terminal.stdout.on('data', (text) => {
     screen += text;
@@ -87,7 +108,9 @@ async function top() {
     const used = () => descendants(terminal.pid).reduce((sum, pid) => sum + ticks(pid), 0);
     const before = used();
     await sleep(WATCHED_S * 1000);
-    report(`top at 1 Hz among ${PROCESSES} processes, with its sampler`, (used() - before) / WATCHED_S, '% of a core', { atMost: 2 });
+    report(`top at 1 Hz among ${PROCESSES} processes, with its sampler`, (used() - before) / WATCHED_S, '% of a core', {
+      atMost: 2,
+    });
 
     const folder = `/sys/class/kfd/kfd/proc/${childrenOf(crowd.pid).at(-1)}`;
     const start = performance.now();

@@ -7,9 +7,23 @@ export function stageEightGpus() {
   const corpus = process.env.GFXKIT_CORPUS;
   if (!corpus) return void console.log('Skipped: set GFXKIT_CORPUS to the corpus, to stage 8 GPUs.');
   const root = scratch();
-  execFileSync(process.execPath, [join(corpus, '../tools/stage-capture.mjs'), join(corpus, 'sysfs/rx6900xt'), root, '--gpus', '8']);
+  execFileSync(process.execPath, [
+    join(corpus, '../tools/stage-capture.mjs'),
+    join(corpus, 'sysfs/rx6900xt'),
+    root,
+    '--gpus',
+    '8',
+  ]);
   return root;
 }
 
 /** A command line that runs with the root's `sys` as /sys, which is the only place where AMD's programs look. */
-export const overSys = (root, command) => ['unshare', '-rm', 'sh', '-c', 'mount --bind "$0/sys" /sys && exec "$@"', root, ...command];
+export const overSys = (root, command) => [
+  'unshare',
+  '-rm',
+  'sh',
+  '-c',
+  'mount --bind "$0/sys" /sys && exec "$@"',
+  root,
+  ...command,
+];

@@ -5,6 +5,9 @@ import { overSys, stageEightGpus } from '../staged.mjs';
 
 const root = stageEightGpus();
 if (root) {
-  const [program, ...args] = overSys(root, [process.execPath, fileURLToPath(new URL('../devices-staged.mjs', import.meta.url))]);
+  const [program, ...args] = overSys(root, [
+    process.execPath,
+    fileURLToPath(new URL('../devices-staged.mjs', import.meta.url)),
+  ]);
   execFileSync(program, args, { stdio: 'inherit' });
 }

@@ -46,6 +46,8 @@ const moves = ({ pace }: Field): boolean => pace === 'moving' || pace === 'slow'
 const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((each, at) => each === b[at]));
 
+const NOTHING = Object.freeze({});
+
 const SET_ASIDE = {
   hung: new Missing('the GPU does not answer'),
   gone: new Missing('the GPU is gone'),
@@ -74,9 +76,14 @@ export class GpuSampler {
     metrics: {} as Partial<Record<FieldName, Value | null>>,
     unavailable: {} as Partial<Record<FieldName, string>>,
   };
+  /** V8 copies an object quickly only if the copy gains no keys, so samples are copies of this one. */
+  private readonly blank: GpuSample<never>;
 
   constructor(host: Host, gpu: Gpu) {
     this.reader = new GpuReader(host, gpu);
+    const metrics = { gfx_activity_percent: null, gfx_clock_mhz: null, vram_used_bytes: null };
+    const partitions = gpu.partitions.map((partition) => ({ ...partition, metrics }));
+    this.blank = { ...gpu, state: 'active', metrics: {}, unavailable: {}, partitions };
   }
 
   private read(field: Field): Reading<Value> {
@@ -98,8 +105,9 @@ export class GpuSampler {
     const state = this.setAside ?? reader.state;
     const atMs = reader.host.now();
     if (last.fields === fields && last.state === state && atMs - last.allAtMs < steadyForMs) return last.moving;
-    if (last.fields !== fields) Object.assign(last, { fields, metrics: {}, unavailable: {} });
-    last.allAtMs = atMs;
+    if (last.fields !== fields || steadyForMs === 0) last.metrics = last.unavailable = NOTHING;
+    last.fields = fields;
+    last.allAtMs = steadyForMs > 0 ? atMs : Number.NEGATIVE_INFINITY;
     return fields;
   }
 
@@ -125,11 +133,13 @@ export class GpuSampler {
       if (reason) unavailable[name] = reason;
       else delete unavailable[name];
     }
-    if (names === request.fields) last.moving = names.filter((name) => moves(FIELDS[name]) && offered.has(name));
+    if (names === request.fields && request.steadyForMs > 0) last.moving = names.filter((name) => moves(FIELDS[name]) && offered.has(name));
     const state = this.setAside ?? reader.state;
-    Object.assign(last, { metrics, unavailable, state });
+    last.metrics = metrics;
+    last.unavailable = unavailable;
+    last.state = state;
     const partitions = this.partitions(metrics as Partial<Metrics>, request);
-    return { ...reader.gpu, state, metrics: metrics as Metrics, unavailable, partitions };
+    return { ...this.blank, state, metrics: metrics as Metrics, unavailable, partitions };
   }
 
   /** A few moving fields as bare numbers, which costs far less than a sample. */
@@ -146,7 +156,7 @@ export class GpuSampler {
   /** A partition has a value for each of its fields that was asked of the GPU. */
   private partitions(whole: Partial<Metrics>, request: SampleRequest<FieldName>): PartitionSample[] {
     const { reader } = this;
-    const { partitions } = reader.gpu;
+    const { partitions } = this.blank;
     const { gfx_activity_percent = null, gfx_clock_mhz = null, vram_used_bytes = null } = whole;
     const [only] = partitions;
     if (this.setAside || (partitions.length === 1 && only?.id === 0)) {
@@ -160,7 +170,14 @@ export class GpuSampler {
     return partitions.map((partition) => {
       const load = wantsLoad ? partitionLoad(reader, partition) : { gfx_activity_percent, gfx_clock_mhz };
       const used = 'vram_used_bytes' in whole ? request.vramOfNode(partition.kfd_id) : null;
-      return { ...partition, metrics: { ...load, vram_used_bytes: used } };
+      return {
+        ...partition,
+        metrics: {
+          gfx_activity_percent: load.gfx_activity_percent,
+          gfx_clock_mhz: load.gfx_clock_mhz,
+          vram_used_bytes: used,
+        },
+      };
     });
   }
 
