@@ -46,8 +46,6 @@ const moves = ({ pace }: Field): boolean => pace === 'moving' || pace === 'slow'
 const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((each, at) => each === b[at]));
 
-const NOTHING = Object.freeze({});
-
 const SET_ASIDE = {
   hung: new Missing('the GPU does not answer'),
   gone: new Missing('the GPU is gone'),
@@ -105,8 +103,6 @@ export class GpuSampler {
     const state = this.setAside ?? reader.state;
     const atMs = reader.host.now();
     if (last.fields === fields && last.state === state && atMs - last.allAtMs < steadyForMs) return last.moving;
-    if (last.fields !== fields || steadyForMs === 0) last.metrics = last.unavailable = NOTHING;
-    last.fields = fields;
     last.allAtMs = steadyForMs > 0 ? atMs : Number.NEGATIVE_INFINITY;
     return fields;
   }
@@ -116,8 +112,10 @@ export class GpuSampler {
     if (!this.setAside) reader.begin(request.wake);
     this.needsBaseline = false;
     const names = this.due(request);
-    // The records are copied at the first change, so that earlier samples keep theirs.
-    let { metrics, unavailable } = last;
+    // Records that are reused are copied at the first change, so that earlier samples keep theirs.
+    const reuses = last.fields === request.fields && request.steadyForMs > 0;
+    let metrics = reuses ? last.metrics : {};
+    let unavailable = reuses ? last.unavailable : {};
     for (const name of names) {
       const field = FIELDS[name];
       const reading = this.read(field);
@@ -133,8 +131,10 @@ export class GpuSampler {
       if (reason) unavailable[name] = reason;
       else delete unavailable[name];
     }
-    if (names === request.fields && request.steadyForMs > 0) last.moving = names.filter((name) => moves(FIELDS[name]) && offered.has(name));
+    if (names === request.fields && request.steadyForMs > 0)
+      last.moving = names.filter((name) => moves(FIELDS[name]) && offered.has(name));
     const state = this.setAside ?? reader.state;
+    last.fields = request.fields;
     last.metrics = metrics;
     last.unavailable = unavailable;
     last.state = state;

@@ -36,6 +36,14 @@ const REPLACEMENT_CHECK_MS = 1000;
 const PAGE_BYTES = 4096;
 
 let scratch = Buffer.allocUnsafeSlow(16 * PAGE_BYTES);
+/** Views of the start of `scratch`, by length. Making one costs more than reading a small file. */
+const views = new Map<number, Buffer>();
+
+function viewOf(length: number): Buffer {
+  const view = views.get(length) ?? scratch.subarray(0, length);
+  if (length < PAGE_BYTES) views.set(length, view);
+  return view;
+}
 
 /** Reads to the end, into the shared buffer. With `whole`, a read of well under a page is known to be the end. */
 function readToEnd(path: string, descriptor: number, whole: boolean): Reading<Buffer> {
@@ -43,10 +51,11 @@ function readToEnd(path: string, descriptor: number, whole: boolean): Reading<Bu
     if (length === scratch.length) {
       if (length >= MAX_FILE_BYTES) return failure(path, 'EFBIG');
       scratch = Buffer.concat([scratch], length * 4);
+      views.clear();
     }
     const count = readSync(descriptor, scratch, length, scratch.length - length, length);
     length += count;
-    if (count === 0 || (whole && length < PAGE_BYTES - 64)) return scratch.subarray(0, length);
+    if (count === 0 || (whole && length < PAGE_BYTES - 64)) return viewOf(length);
   }
 }
 
