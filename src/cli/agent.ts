@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import type { Agent } from '../agent/agent.js';
 import { loadConfig, type Settings } from '../agent/config.js';
@@ -64,6 +65,8 @@ async function run(command: Command, options: Options): Promise<void> {
   const config = await loadConfig(options.config, settingsOf(options));
   const access = new Access(config);
   if (options.check) return printLines(['The settings are valid.']);
+  // The agent is idle nearly always, so it trades peak speed for a heap that does not grow and no optimiser in memory.
+  for (const flag of ['--no-opt', '--semi-space-growth-factor=1']) setFlagsFromString(flag);
   const agent = await startAgent({ config, machine: machineOptions(command), log });
   for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => agent.stop());
   try {

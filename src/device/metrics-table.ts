@@ -10,7 +10,6 @@ import {
 } from '../hardware/metrics-layouts.js';
 
 const TAG_BYTES = 8;
-const ALL_ONES = { 1: 0xff, 2: 0xffff, 4: 0xffffffff };
 
 /** One `gpu_metrics` or `xcp_metrics` table. Members have the driver's names and raw units, and are decoded on use. */
 export class MetricsTable {
@@ -35,25 +34,30 @@ export class MetricsTable {
   /** Undefined where the table lacks the member, was cut off before it, or leaves it unset (all ones). */
   value(name: string, at = 0): number | undefined {
     const slot = this.slots.get(name);
-    if (!slot || at >= slot.count) return undefined;
+    return slot && at < slot.count ? (this.entry(slot, at) ?? undefined) : undefined;
+  }
+
+  // An MI300's table has hundreds of entries for its engines, and Buffer's own readers check too much for each.
+  private entry({ offset: first, bytes: size, signed }: Slot, at: number): number | null {
     const { bytes } = this;
-    const offset = slot.offset + at * slot.bytes;
-    if (offset + slot.bytes > bytes.length) return undefined;
-    if (slot.bytes === 8) {
-      const low = bytes.readUInt32LE(offset);
+    const offset = first + at * size;
+    if (offset + size > bytes.length) return null;
+    let low = bytes[offset] as number;
+    if (size > 1) low |= (bytes[offset + 1] as number) << 8;
+    if (size > 2) low |= ((bytes[offset + 2] as number) << 16) | ((bytes[offset + 3] as number) << 24);
+    if (size === 8) {
       const high = bytes.readInt32LE(offset + 4);
-      return high === -1 && low === ALL_ONES[4] ? undefined : (slot.signed ? high : high >>> 0) * 2 ** 32 + low;
+      return high === -1 && low === -1 ? null : (signed ? high : high >>> 0) * 2 ** 32 + (low >>> 0);
     }
-    const raw = bytes.readUIntLE(offset, slot.bytes);
-    if (raw === ALL_ONES[slot.bytes]) return undefined;
-    return slot.signed ? bytes.readIntLE(offset, slot.bytes) : raw;
+    const extended = (low << (32 - 8 * size)) >> (32 - 8 * size);
+    return extended === -1 ? null : signed ? extended : low >>> 0;
   }
 
   /** An array member, with null for each unset entry. It is empty where the table lacks the member. */
   values(name: string): (number | null)[] {
     const values: (number | null)[] = [];
-    for (let at = 0, count = this.slots.get(name)?.count ?? 0; at < count; at++)
-      values.push(this.value(name, at) ?? null);
+    const slot = this.slots.get(name);
+    for (let at = 0; slot && at < slot.count; at++) values.push(this.entry(slot, at));
     return values;
   }
 

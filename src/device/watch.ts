@@ -29,6 +29,8 @@ const LOOKS_AT_A_GPU = 3;
 const LOOKS_AT_SLOW_WORK = 40;
 const MAX_FAILED_STARTS = 5;
 const MAX_INTERVAL_MS = 86_400_000;
+/** At longer intervals, V8's optimiser costs more memory and time than it saves. */
+const OPTIMISE_BELOW_MS = 250;
 /** A probe of a hung GPU keeps one of the sampler's threads. */
 const THREADS = '20';
 
@@ -73,7 +75,7 @@ export class Watch<Name extends FieldName = FieldName> {
   private spawn(): void {
     const { NODE_EXTRA_CA_CERTS, ...env } = process.env;
     const child = fork(workerPath('sampler'), {
-      execArgv: ['--max-semi-space-size=1'],
+      execArgv: ['--max-semi-space-size=1', ...(this.options.intervalMs < OPTIMISE_BELOW_MS ? [] : ['--no-opt'])],
       env: { ...env, UV_THREADPOOL_SIZE: THREADS },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });

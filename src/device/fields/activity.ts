@@ -38,7 +38,8 @@ const vanGoghActivity = percent(
 export function acrossPartitions(table: MetricsTable, name: string): Series | undefined {
   if (table.has(name)) return trimmed(table.values(name));
   const values: number[] = [];
-  for (let at = 0; at < MAX_PARTITIONS && table.has(`xcp${at}.${name}`); at++) {
+  const count = Math.min(table.value('num_partition') || MAX_PARTITIONS, MAX_PARTITIONS);
+  for (let at = 0; at < count && table.has(`xcp${at}.${name}`); at++) {
     values.push(...present(table.values(`xcp${at}.${name}`)));
   }
   return trimmed(values);

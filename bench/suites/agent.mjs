@@ -1,0 +1,104 @@
+// AGENT_SOAK_MINUTES=21 adds a run of a million GPU samples, to see whether memory stays flat.
+import { execFileSync, spawn } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { Agent, get } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Simulator } from '../../dist/lib/index.js';
+import { stageModel } from '../agent-inputs.mjs';
+import { benchEnv, GFXKIT, report, scratch } from '../measure.mjs';
+
+const [node, bin] = GFXKIT;
+const connection = new Agent({ keepAlive: true });
+const proc = (pid, file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+const total = (values) => values.reduce((a, b) => a + b);
+
+const scrape = (url) =>
+  new Promise((resolve, reject) => {
+    const chunks = [];
+    const read = (response) => response.on('data', (chunk) => chunks.push(chunk)).on('end', () => resolve(Buffer.concat(chunks)));
+    get(`${url}/metrics`, { agent: connection }, read).on('error', reject);
+  });
+
+async function withAgent(args, use) {
+  const dataDir = scratch();
+  const child = spawn(node, [bin, 'agent', '--listen', '0', '--data-dir', dataDir, ...args], { env: benchEnv });
+  try {
+    const url = await new Promise((resolve, reject) => {
+      child.stderr.on('data', (text) => /Listening on/.test(text) && resolve(/http:\S+/.exec(text)[0]));
+      child.on('exit', () => reject(new Error('the agent did not start')));
+    });
+    const pids = [child.pid, ...proc(child.pid, `task/${child.pid}/children`).trim().split(' ')];
+    const threads = (pid) => readdirSync(`/proc/${pid}/task`).map((task) => Number.parseInt(proc(pid, `task/${task}/schedstat`), 10));
+    const megabytes = (key) => total(pids.map((pid) => Number(new RegExp(`^${key}: +(\\d+)`, 'm').exec(proc(pid, 'smaps_rollup'))[1]))) * 1024e-6;
+    const cpuPercent = async (seconds) => {
+      const before = total(pids.flatMap(threads));
+      await sleep(seconds * 1000);
+      return (total(pids.flatMap(threads)) - before) / (seconds * 1e7);
+    };
+    const figure = async (name) => Number(new RegExp(`^gfxkit_agent_${name} (.*)`, 'm').exec(await scrape(url))[1]);
+    await use({ url, dataDir, megabytes, cpuPercent, figure });
+  } finally {
+    child.kill();
+  }
+}
+
+const [whole, partitioned] = [stageModel('mi300x'), stageModel('mi300x-cpx')];
+
+await withAgent(['--root', whole], async ({ url, megabytes, cpuPercent }) => {
+  await scrape(url);
+  await sleep(20_000);
+  report('8 staged GPUs at 1 Hz, history on: CPU', await cpuPercent(40), '% of a core', { atMost: 0.5 });
+  report("  memory, as the sum of both processes' RSS", megabytes('Rss'), 'MB', { atMost: 110 });
+  report('  of which their own, and not pages of Node itself', megabytes('Anonymous'), 'MB');
+});
+
+await withAgent(['--root', whole, '--interval', '10ms'], async ({ megabytes, cpuPercent, figure }) => {
+  const counts = async () => [await figure('samples_total'), await figure('samples_missed_total')];
+  await sleep(10_000);
+  const before = await counts();
+  report('at 100 Hz: CPU', await cpuPercent(30), '% of a core', { atMost: 8 });
+  const [taken, missed] = (await counts()).map((count, at) => count - before[at]);
+  report(`  samples missed, of ${taken + missed}`, (100 * missed) / (taken + missed), '%', { atMost: 0.1 });
+  const minutes = Number(process.env.AGENT_SOAK_MINUTES ?? 0);
+  for (let part = 0; part <= (minutes && 7); part++) {
+    if (part > 0) await sleep((minutes * 60_000) / 7);
+    report(`  memory after ${8 * (await figure('samples_total'))} GPU samples`, megabytes('Rss'), 'MB');
+  }
+});
+
+for (const names of ['gfxkit', 'amd']) {
+  await withAgent(['--root', partitioned, '--names', names], async ({ url }) => {
+    const times = [];
+    for (let run = 0; run < 1000; run++) {
+      const start = performance.now();
+      await scrape(url);
+      times.push(performance.now() - start);
+      await sleep(10);
+    }
+    times.sort((a, b) => a - b);
+    report(`a scrape of 64 partitions, ${names} names: median`, times[500], 'ms');
+    report('  99th percentile', times[990], 'ms', { atMost: 5 });
+  });
+}
+
+for (const [model, what, atMost] of [
+  ['mi300x', 'with an energy counter', 0.1],
+  ['ryzen-ai', 'without one', 1],
+]) {
+  const stateFile = join(scratch(), 'state.json');
+  writeFileSync(stateFile, '');
+  const truth = new Simulator({ model, stateFile });
+  await withAgent(['--simulate-state', stateFile], async ({ dataDir }) => {
+    const job = (verb) => JSON.parse(execFileSync(node, [bin, 'job', verb, '1', '--data-dir', dataDir, '--json']));
+    job('start');
+    await sleep(10_000);
+    const { started_ms, ended_ms, gpus } = job('stop');
+    const errors = gpus.map(({ index, energy_j }) => {
+      const [from, to] = [started_ms, ended_ms].map((ms) => truth.gpu(index).counter('energyJ', ms));
+      return Math.abs(energy_j / (to - from) - 1) * 100;
+    });
+    report(`a job of 10 s at 1 Hz, ${what}: worst error`, Math.max(...errors), '%', { atMost });
+  });
+}
+connection.destroy();
