@@ -18,5 +18,11 @@ export function stageModel(model) {
     for (const name of names) copy(`${path}/${name}`);
   };
   copy('/sys');
+  const tables = host.list('/sys/devices/pci0000:00').map((bdf) => `/sys/devices/pci0000:00/${bdf}/gpu_metrics`);
+  // Values that stand still would cost the agent less than real ones do.
+  const move = () => {
+    for (const table of tables) writeFileSync(join(root, table), host.read(table), { flag: 'r+' });
+  };
+  setInterval(move, 500).unref();
   return root;
 }

@@ -32,7 +32,7 @@ export function applyChange(before: GpuSample, { state, metrics, unavailable, pa
   return {
     ...before,
     state,
-    metrics: metrics ? { ...before.metrics, ...metrics } : before.metrics,
+    metrics: metrics ? Object.assign({ ...before.metrics }, metrics) : before.metrics,
     unavailable: unavailable ?? before.unavailable,
     partitions: before.partitions.map((partition, at) => ({
       ...partition,

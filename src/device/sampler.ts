@@ -43,8 +43,11 @@ export const pulseIn = ({ metrics, partitions }: GpuSample, fields: readonly Fie
 
 const moves = ({ pace }: Field): boolean => pace === 'moving' || pace === 'slow';
 
-const isSame = (a: unknown, b: unknown): boolean =>
-  a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((each, at) => each === b[at]));
+function isSameList(a: unknown, b: unknown): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
 
 const SET_ASIDE = {
   hung: new Missing('the GPU does not answer'),
@@ -56,6 +59,19 @@ function frozen<T>(value: T): T {
   return value;
 }
 
+/** One field of one GPU, as it was last read. */
+interface Slot {
+  name: FieldName;
+  field: Field;
+  value: Value | null;
+  reason: string | undefined;
+  /** It has had a value, or a reason other than that the driver lacks it. */
+  isOffered: boolean;
+}
+
+/** A field that the driver lacks is looked for again once in this many readings of the settings. */
+const SWEEPS_TO_A_SEARCH = 6;
+
 /** Takes one GPU's samples, and remembers the fields that need not be read each time. */
 export class GpuSampler {
   readonly reader: GpuReader;
@@ -64,18 +80,17 @@ export class GpuSampler {
   /** Whether the last sample had a rate with nothing to compare against. */
   needsBaseline = false;
   private readonly kept = new Map<Field, Value>();
-  /** The fields that have had a value, or a reason other than that the driver lacks them. */
-  private readonly offered = new Set<FieldName>();
-  private readonly last = {
-    fields: [] as readonly FieldName[],
-    moving: [] as readonly FieldName[],
-    allAtMs: 0,
-    state: 'active' as GpuState,
-    metrics: {} as Partial<Record<FieldName, Value | null>>,
-    unavailable: {} as Partial<Record<FieldName, string>>,
-  };
   /** V8 copies an object quickly only if the copy gains no keys, so samples are copies of this one. */
   private readonly blank: GpuSample<never>;
+  private fields: readonly FieldName[] = [];
+  private slots: Slot[] = [];
+  private moving: Slot[] = [];
+  private pulsed: { fields: readonly FieldName[]; slots: (Slot | undefined)[] } | undefined;
+  private sweptAtMs = 0;
+  private searchedAtMs = 0;
+  private state: GpuState | undefined;
+  private metrics: Partial<Record<FieldName, Value | null>> = {};
+  private unavailable: Partial<Record<FieldName, string>> = {};
 
   constructor(host: Host, gpu: Gpu) {
     this.reader = new GpuReader(host, gpu);
@@ -97,57 +112,78 @@ export class GpuSampler {
     return reading;
   }
 
-  /** The fields worth reading now: for a while after a sample of all, only those that move and that this GPU has. */
-  private due({ fields, steadyForMs }: SampleRequest<FieldName>): readonly FieldName[] {
-    const { last, reader } = this;
-    const state = this.setAside ?? reader.state;
-    const atMs = reader.host.now();
-    if (last.fields === fields && last.state === state && atMs - last.allAtMs < steadyForMs) return last.moving;
-    last.allAtMs = steadyForMs > 0 ? atMs : Number.NEGATIVE_INFINITY;
-    return fields;
+  private startOver(fields: readonly FieldName[]): void {
+    this.fields = fields;
+    this.slots = fields.map((name) => ({
+      name,
+      field: FIELDS[name],
+      value: null,
+      reason: undefined,
+      isOffered: false,
+    }));
+    // Made in one step, it has a layout that V8 copies quickly, which one that grew key by key would not.
+    this.metrics = Object.fromEntries(fields.map((name) => [name, null]));
+    this.unavailable = {};
+    this.state = this.pulsed = undefined;
+  }
+
+  /** The fields worth reading now. Between readings of the settings, those are the ones that move. */
+  private due(steadyForMs: number): Slot[] {
+    const atMs = this.reader.host.now();
+    const isAsBefore = this.state === (this.setAside ?? this.reader.state);
+    if (isAsBefore && atMs - this.sweptAtMs < steadyForMs) return this.moving;
+    this.sweptAtMs = atMs;
+    if (isAsBefore && atMs - this.searchedAtMs < steadyForMs * SWEEPS_TO_A_SEARCH) {
+      return this.slots.filter(({ isOffered, field }) => isOffered && !this.kept.has(field));
+    }
+    this.searchedAtMs = atMs;
+    return this.slots;
+  }
+
+  /** The records are copied at the first change, so that earlier samples keep theirs. */
+  private update(slots: readonly Slot[]): void {
+    const { metrics, unavailable } = this;
+    for (const slot of slots) {
+      const reading = this.read(slot.field);
+      const reason = isMissing(reading) ? reading.reason : undefined;
+      const value = reason === undefined ? (reading as Value) : null;
+      if (reading === NEEDS_BASELINE) this.needsBaseline = true;
+      slot.isOffered ||= reading !== slot.field.nowhere && !this.setAside;
+      if (value !== slot.value && !isSameList(value, slot.value)) {
+        if (this.metrics === metrics) this.metrics = { ...metrics };
+        this.metrics[slot.name] = slot.value = value;
+      }
+      if (reason === slot.reason) continue;
+      slot.reason = reason;
+      if (this.unavailable === unavailable) this.unavailable = { ...unavailable };
+      if (reason === undefined) delete this.unavailable[slot.name];
+      else this.unavailable[slot.name] = reason;
+    }
   }
 
   sample<Name extends FieldName>(request: SampleRequest<Name>): GpuSample<Name> {
-    const { reader, last, offered } = this;
+    const { reader } = this;
+    if (request.fields !== this.fields) this.startOver(request.fields);
     if (!this.setAside) reader.begin(request.wake);
     this.needsBaseline = false;
-    const names = this.due(request);
-    // Records that are reused are copied at the first change, so that earlier samples keep theirs.
-    const reuses = last.fields === request.fields && request.steadyForMs > 0;
-    let metrics = reuses ? last.metrics : {};
-    let unavailable = reuses ? last.unavailable : {};
-    for (const name of names) {
-      const field = FIELDS[name];
-      const reading = this.read(field);
-      const [value, reason] = isMissing(reading) ? [null, reading.reason] : [reading, undefined];
-      if (reading === NEEDS_BASELINE) this.needsBaseline = true;
-      if (reading !== field.nowhere && !this.setAside) offered.add(name);
-      if (!isSame(value, metrics[name])) {
-        if (metrics === last.metrics) metrics = { ...metrics };
-        metrics[name] = value;
-      }
-      if (reason === unavailable[name]) continue;
-      if (unavailable === last.unavailable) unavailable = { ...unavailable };
-      if (reason) unavailable[name] = reason;
-      else delete unavailable[name];
-    }
-    if (names === request.fields && request.steadyForMs > 0)
-      last.moving = names.filter((name) => moves(FIELDS[name]) && offered.has(name));
-    const state = this.setAside ?? reader.state;
-    last.fields = request.fields;
-    last.metrics = metrics;
-    last.unavailable = unavailable;
-    last.state = state;
+    const due = this.due(request.steadyForMs);
+    this.update(due);
+    if (due === this.slots) this.moving = due.filter(({ isOffered, field }) => isOffered && moves(field));
+    const { metrics, unavailable } = this;
     const partitions = this.partitions(metrics as Partial<Metrics>, request);
-    return { ...this.blank, state, metrics: metrics as Metrics, unavailable, partitions };
+    this.state = this.setAside ?? reader.state;
+    return { ...this.blank, state: this.state, metrics: metrics as Metrics, unavailable, partitions };
   }
 
-  /** A few moving fields as bare numbers, which costs far less than a sample. */
+  /** A few of the last sample's moving fields as bare numbers, which costs far less than a sample. */
   pulse(fields: readonly FieldName[], wake: boolean): GpuPulse {
     const { reader } = this;
     if (this.setAside) return { values: fields.map(() => null) };
+    if (this.pulsed?.fields !== fields) {
+      this.pulsed = { fields, slots: fields.map((name) => this.slots.find((slot) => slot.name === name)) };
+    }
     reader.begin(wake);
-    const values = fields.map((name) => (this.offered.has(name) ? asNumber(this.read(FIELDS[name])) : null));
+    const values = this.pulsed.slots.map((slot) => (slot?.isOffered ? asNumber(readField(reader, slot.field)) : null));
     const { partitions } = reader.gpu;
     if (partitions.length < 2) return { values };
     return { values, partitions: partitions.map((each) => partitionLoad(reader, each).gfx_activity_percent) };

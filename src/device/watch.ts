@@ -75,7 +75,10 @@ export class Watch<Name extends FieldName = FieldName> {
   private spawn(): void {
     const { NODE_EXTRA_CA_CERTS, ...env } = process.env;
     const child = fork(workerPath('sampler'), {
-      execArgv: ['--max-semi-space-size=1', ...(this.options.intervalMs < OPTIMISE_BELOW_MS ? [] : ['--no-opt'])],
+      execArgv: [
+        '--max-semi-space-size=1',
+        ...(this.options.intervalMs < OPTIMISE_BELOW_MS ? [] : ['--no-opt', '--single-threaded-gc']),
+      ],
       env: { ...env, UV_THREADPOOL_SIZE: THREADS },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });

@@ -37,12 +37,12 @@ const vanGoghActivity = percent(
 /** An engine's instances across the GPU. Tables 1.6 to 1.8 list them by partition. */
 export function acrossPartitions(table: MetricsTable, name: string): Series | undefined {
   if (table.has(name)) return trimmed(table.values(name));
-  const values: number[] = [];
+  let values: number[] = [];
   const count = Math.min(table.value('num_partition') || MAX_PARTITIONS, MAX_PARTITIONS);
   for (let at = 0; at < count && table.has(`xcp${at}.${name}`); at++) {
-    values.push(...present(table.values(`xcp${at}.${name}`)));
+    values = values.concat(present(table.values(`xcp${at}.${name}`)));
   }
-  return trimmed(values);
+  return values.length > 0 ? values : undefined;
 }
 
 const instances = (name: string): Source<Series> => refine(wholeTable(name), (table) => acrossPartitions(table, name));
