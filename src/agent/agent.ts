@@ -3,17 +3,21 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { monotonicMs } from '../core/clock.js';
 import { type GfxkitError, MachineError } from '../core/errors.js';
-import type { MachineOptions } from '../device/machine.js';
+import { type MachineOptions, openHost } from '../device/machine.js';
 import type { Frame } from '../device/sampler-protocol.js';
 import { Watch } from '../device/watch.js';
 import type { Host } from '../host/host.js';
 import type { AgentConfig } from './config.js';
 import { FILES } from './data-dir.js';
 import { Faults } from './faults.js';
+import { healthFeed } from './health/node-health.js';
+import { HealthTracker } from './health/tracker.js';
 import { History } from './history/history.js';
 import { Jobs } from './jobs/jobs.js';
 import { JobStore } from './jobs/store.js';
 import type { Collector } from './metrics/sink.js';
+import { policiesOf } from './policies/node-policies.js';
+import type { Policies } from './policies/policies.js';
 import { gapAfterMs, PULSE_FIELDS } from './pulse.js';
 
 export interface AgentOptions {
@@ -32,6 +36,8 @@ export class Agent {
   readonly faults: Faults;
   readonly jobs: Jobs;
   readonly watch: Watch;
+  readonly health: HealthTracker;
+  readonly policies: Policies;
   /** Each writes its metrics into every scrape and every push. */
   readonly collectors: Collector[] = [];
   /** Each runs once, when the agent stops. */
@@ -44,12 +50,12 @@ export class Agent {
   private frameAtMs = 0;
   private readonly listeners = new Set<{ part: string; take(frame: Frame): void }>();
   private settle: (error: GfxkitError | undefined) => void = () => {};
-  private opened: Promise<Host> | undefined;
 
   private constructor(
     { config, machine, log }: AgentOptions,
     store: JobStore,
     readonly history: History | undefined,
+    private readonly opened: Host,
   ) {
     this.config = config;
     this.machine = machine;
@@ -72,6 +78,11 @@ export class Agent {
       this.onFrame('history', (frame) => history.take(frame, this.faults));
       this.onStop.push(() => history.close());
     }
+    this.health = new HealthTracker(opened, config.health);
+    this.onFrame('health', healthFeed(this.health));
+    this.onStop.push(() => this.health.close());
+    this.policies = policiesOf(this);
+    this.onFrame('policies', (frame) => this.policies.take(frame));
     this.watch = new Watch(
       { ...machine, intervalMs: config.interval, pulse: PULSE_FIELDS },
       { onFrame: (frame) => this.take(frame), onError: (error) => this.stop(error) },
@@ -81,10 +92,11 @@ export class Agent {
   /** Resolves once the first frame is in. */
   static async start(options: AgentOptions): Promise<Agent> {
     const { data_dir, history, interval } = options.config;
+    const host = await openHost(options.machine);
     mkdirSync(data_dir, { recursive: true, mode: 0o755 });
     const store = await JobStore.open(join(data_dir, FILES.jobs));
     const kept = history.enabled ? await History.open(join(data_dir, FILES.history), history, interval) : undefined;
-    const agent = new Agent(options, store, kept);
+    const agent = new Agent(options, store, kept, host);
     const failure = await Promise.race([agent.stopped, agent.nextFrame()]);
     if (failure) throw failure;
     if (agent.frame.gpus.length > 0) return agent;
@@ -139,8 +151,7 @@ export class Agent {
 
   /** The machine, for what frames lack. Never read a GPU's sensors through it: a hung one would block the agent. */
   host(): Promise<Host> {
-    this.opened ??= import('../device/machine.js').then(({ openHost }) => openHost(this.machine));
-    return this.opened;
+    return Promise.resolve(this.opened);
   }
 
   stop(error?: GfxkitError): void {

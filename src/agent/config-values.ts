@@ -59,6 +59,11 @@ export const httpUrl = v.pipe(
   v.check((text) => /^https?:\/\//i.test(text) && URL.canParse(text), 'expected an http or https URL'),
 );
 
+export const httpHeaders = v.optional(
+  v.record(v.pipe(v.string(), v.regex(/^[\w-]+$/)), v.pipe(v.string(), v.regex(/^[ -~]*$/, 'expected ASCII text'))),
+  {},
+);
+
 /** A group of settings. It may be left out or empty, and a key that it does not know is an error. */
 export const section = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.pipe(v.nullish(v.unknown(), {}), v.strictObject(entries));

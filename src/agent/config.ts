@@ -2,8 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import * as v from 'valibot';
 import { errorCause, InputError } from '../core/errors.js';
 import { isFieldName } from '../device/fields/catalogue.js';
-import { address, duration, httpUrl, parseOrExplain, path, section, size } from './config-values.js';
+import { address, duration, httpHeaders, httpUrl, parseOrExplain, path, section, size } from './config-values.js';
 import { defaultDataDir } from './data-dir.js';
+import { HEALTH_LIMITS } from './health/limits.js';
+import { POLICIES } from './policies/policy.js';
 
 const MAX_CONFIG_BYTES = 1 << 20;
 const KUBELET_SOCKET = '/var/lib/kubelet/pod-resources/kubelet.sock';
@@ -14,10 +16,7 @@ const labelValue = v.pipe(v.string(), v.maxLength(256));
 const destination = v.optional(
   v.strictObject({
     url: httpUrl,
-    headers: v.optional(
-      v.record(v.pipe(v.string(), v.regex(/^[\w-]+$/)), v.pipe(v.string(), v.regex(/^[ -~]*$/, 'expected ASCII text'))),
-      {},
-    ),
+    headers: httpHeaders,
     token_file: v.optional(path),
     ca_file: v.optional(path),
   }),
@@ -67,6 +66,8 @@ const CONFIG = v.strictObject({
     socket: v.optional(path, KUBELET_SOCKET),
     interval: v.optional(duration('100ms', '1h'), '5s'),
   }),
+  health: HEALTH_LIMITS,
+  policies: POLICIES,
   rdc: section({ listen: v.optional(address) }),
 });
 

@@ -12,6 +12,7 @@ export const FILES = {
   rdcSocket: 'rdc.sock',
   /** Where the agent listens, for a user who may not open its socket. */
   address: 'agent.json',
+  cooldowns: 'cooldowns.json',
   queue: 'queue',
 } as const;
 

@@ -1,14 +1,17 @@
 import { Agent, type AgentOptions } from './agent.js';
+import { healthCollector } from './health/node-health.js';
 import { gpuCollector } from './metrics/gpus.js';
 import { jobCollector } from './metrics/jobs.js';
 import { ownCollector } from './metrics/own.js';
+import { policyCollector } from './policies/node-policies.js';
 
 /** Attaches each part that the config asks for. One that is off is not even loaded. */
 async function attachParts(agent: Agent): Promise<void> {
   const { metrics, push, kubernetes } = agent.config;
   if (metrics.names === 'amd') agent.collectors.push((await import('./metrics/amd-exporter.js')).amdCollector(agent));
   else agent.collectors.push(gpuCollector(agent));
-  agent.collectors.push(jobCollector(agent), ownCollector(agent));
+  agent.collectors.push(healthCollector(agent), policyCollector(agent), jobCollector(agent), ownCollector(agent));
+  for (const policy of agent.config.policies) agent.policies.setChecked(policy);
   if (kubernetes.enabled) (await import('./jobs/pods.js')).followPods(agent);
   if (push.remote_write || push.otlp) (await import('./push/pusher.js')).startPushing(agent);
 }

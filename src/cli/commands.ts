@@ -29,6 +29,7 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     agent: { summary: 'sample the GPUs and serve metrics, history and jobs', load: () => import('./agent.js') },
     job: { summary: 'measure what a job used, and what it wasted', load: () => import('./job.js') },
     health: { summary: 'say which GPU is sick, and what to do', load: () => import('./health.js') },
+    fleet: { summary: 'list sick, idle and outlying GPUs across a cluster', load: () => import('./fleet.js') },
   },
 
   'Explain hardware counters:': {

@@ -3,6 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import * as v from 'valibot';
 import type { Agent } from '../agent/agent.js';
 import { duration, parseOrExplain } from '../agent/config-values.js';
+import { narrowReport } from '../agent/health/report.js';
 import { queryHistory } from '../agent/history/query.js';
 import { JobIsRunning, NoSuchJob } from '../agent/jobs/jobs.js';
 import { reportJob, summariseJob } from '../agent/jobs/report.js';
@@ -122,6 +123,13 @@ export function agentApi(agent: Agent) {
       if (!agent.isCurrent) throw new MachineError('there is no recent sample');
       return c.json(publicFrame(agent.frame, queryOf(c, QUERIES.status)));
     })
+    .get('/health', (c) => {
+      if (!agent.isCurrent) throw new MachineError('there is no recent sample');
+      const { gpus } = queryOf(c, QUERIES.status);
+      const report = agent.health.report();
+      return c.json(versioned(gpus ? narrowReport(report, selectGpus(agent.frame.gpus, [gpus])) : report));
+    })
+    .get('/policies', (c) => c.json(versioned(agent.policies.describe())))
     .get('/stream', (c) => openStream(c, queryOf(c, QUERIES.stream)))
     .get('/processes', async (c) => c.json(versioned(await processes())))
     .get('/history', async (c) => {

@@ -27,7 +27,7 @@ export function checkEcc({ gpu, trend, limits }: Observation): Verdict {
   if (lacksEcc(gpu)) return inapplicable('this GPU reports no ECC');
   if (ecc_uncorrectable === null || ecc_correctable === null) return unknown(gpu.unavailable.ecc_uncorrectable);
   const corrected = plural(ecc_correctable, 'corrected error');
-  if (trend.sinceCorrectedMs < limits.memory_ms)
+  if (trend.sinceCorrectedMs < limits.remember)
     return warn(`${corrected}, some of them new`, 'none', DIAGNOSES.ras_correctable.advice);
   return pass(`no uncorrectable errors, ${corrected}`);
 }

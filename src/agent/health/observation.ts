@@ -47,8 +47,8 @@ export interface HealthLimits {
   retired_pages: number | null;
   /** How far below its neighbours' a busy GPU's clock may be. */
   lag_percent: number;
-  /** How long a corrected error, or an incident that is over, keeps its warning. */
-  memory_ms: number;
+  /** How long a corrected error, or an incident that is over, keeps its warning, in milliseconds. */
+  remember: number;
   /** How many GPUs the machine should have. */
   expected_gpus: number | null;
 }
@@ -57,7 +57,7 @@ export const DEFAULT_LIMITS: HealthLimits = {
   pcie_replays_per_minute: 8,
   retired_pages: null,
   lag_percent: 15,
-  memory_ms: 3_600_000,
+  remember: 3_600_000,
   expected_gpus: null,
 };
 

@@ -84,3 +84,15 @@ export const worstStatus = (statuses: readonly Status[]): Status =>
 
 export const gravestAction = (verdicts: readonly Verdict[]): Action =>
   ACTIONS.findLast((action) => verdicts.some((verdict) => verdict.action === action)) ?? 'none';
+
+/** The report of some of the GPUs. */
+export function narrowReport(report: HealthReport, chosen: readonly { bdf: string }[]): HealthReport {
+  const isChosen = ({ bdf }: { bdf: string | null }): boolean => chosen.some((gpu) => gpu.bdf === bdf);
+  const gpus = report.gpus.filter(isChosen);
+  return {
+    ...report,
+    status: worstStatus(gpus.map(({ status }) => status)),
+    gpus,
+    incidents: report.incidents.filter(isChosen),
+  };
+}

@@ -74,7 +74,7 @@ export class HealthTracker {
   /** A failure counts until the driver recovers or reloads the GPU, and anything else for a while. */
   private stillCounts({ severity, superseded, outcome, last_time }: Incident): boolean {
     const stands = severity === 'fail' && !superseded && outcome !== 'recovered';
-    return stands || this.timeMs - Date.parse(last_time ?? '') < this.limits.memory_ms;
+    return stands || this.timeMs - Date.parse(last_time ?? '') < this.limits.remember;
   }
 
   private incidentsOf(bdf: string, current: readonly Incident[]): Incident[] | string {
@@ -122,7 +122,7 @@ export class HealthTracker {
       time: new Date(this.timeMs).toISOString(),
       status: worstStatus(gpus.map(({ status }) => status)),
       gpus,
-      incidents: structuredClone([...this.log.incidents]),
+      incidents: this.log.incidents,
     };
   }
 

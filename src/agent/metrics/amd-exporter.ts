@@ -208,9 +208,8 @@ export function amdCollector(agent: Agent): Collector {
     const devices = devicesOf(agent, cache);
     sink.add(total, cache.get('node', { cluster_name: cluster ?? '', hostname: agent.hostname }), devices.length);
     if (!agent.isCurrent) return;
-    for (const { gpu, labels } of devices) {
-      sink.add(health, labels, gpu.state === 'hung' || gpu.state === 'gone' || gpu.metrics.ecc_uncorrectable ? 0 : 1);
-    }
+    const verdicts = agent.health.report().gpus;
+    for (const { gpu, labels } of devices) sink.add(health, labels, verdicts[gpu.index]?.status === 'fail' ? 0 : 1);
     for (const row of rows) for (const device of devices) addValue(sink, row, device.labels, row.read(device));
     addClocks(
       sink,

@@ -18,6 +18,10 @@ const FIGURES: [Family, (figures: GpuFigures, durationS: number) => number | nul
     (it) => it.ecc_correctable,
   ],
   [counter('gfxkit_job_ecc_uncorrectable_total', 'Uncorrectable errors during the job.'), (it) => it.ecc_uncorrectable],
+  [
+    gauge('gfxkit_job_gpu_share_ratio', "The job's partitions as a share of this GPU."),
+    (it, durationS) => (durationS > 0 ? Number(((it.gpu_hours * 3600) / durationS).toFixed(6)) : null),
+  ],
   [gauge('gfxkit_job_vram_peak_bytes', 'The most video memory in use during the job.'), (it) => it.vram_peak_bytes],
   [
     gauge('gfxkit_job_gfx_activity_ratio', 'Mean activity of this GPU during the job.'),

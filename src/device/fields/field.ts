@@ -77,6 +77,12 @@ export function refine<T, U>(
 /** Some firmware leaves zero in a member that it does not fill. */
 export const unlessZero = (source: Source<number>): Source<number> => refine(source, (value) => value || undefined);
 
+/** The driver scales a firmware's "not available" marker like any value, so that 2^32 - 1 becomes so many watts. */
+export const plausible = (source: Source<number>, least: number, most: number): Source<number> =>
+  refine(source, (value) =>
+    value >= least && value <= most ? value : new Missing(`${source.from} holds a "not available" marker`),
+  );
+
 export const textFile = (file: string): Source<string> => ({ from: file, file, read: (reader) => reader.text(file) });
 
 /** A file with one number, of which `perUnit` make the field's unit. */

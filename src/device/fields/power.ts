@@ -8,6 +8,7 @@ import {
   members,
   numberFile,
   parsedFile,
+  plausible,
   refine,
   STEADY,
   textFile,
@@ -17,7 +18,8 @@ import {
 
 const MICRO = 1e6;
 const U16_MILLIWATTS_MAX_W = 65.535;
-const hwmonPower = [numberFile('hwmon/power1_input', MICRO), numberFile('hwmon/power1_average', MICRO)];
+const MOST_W = 10_000;
+const hwmonPower = ['input', 'average'].map((name) => plausible(numberFile(`hwmon/power1_${name}`, MICRO), 0, MOST_W));
 
 // The second die of an MI250 reports zero, and its twin the whole card.
 const socketPower = refine(unlessZero(member('average_socket_power', WATTS)), (watts, reader) => {

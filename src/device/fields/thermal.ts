@@ -6,6 +6,7 @@ import {
   member,
   members,
   numberFile,
+  plausible,
   refine,
   STEADY,
   unlessZero,
@@ -13,11 +14,13 @@ import {
 } from './field.js';
 
 const MILLI = 1000;
+const POSSIBLE_C = [-200, 250] as const;
 const PWM_FULL = 255;
 const FAN_MODES = ['full speed', 'manual', 'auto'];
 
 // The driver numbers its sensors alike on every chip: 1 edge, 2 junction, 3 memory.
-const sensor = (number: number, suffix = 'input') => numberFile(`hwmon/temp${number}_${suffix}`, MILLI);
+const sensor = (number: number, suffix = 'input') =>
+  plausible(numberFile(`hwmon/temp${number}_${suffix}`, MILLI), ...POSSIBLE_C);
 const degrees = (name: string) => unlessZero(member(`temperature_${name}`, DEGREES));
 const limit = (meaning: string, number: number, suffix: string) =>
   field(meaning, [unlessZero(sensor(number, suffix))], FIXED);

@@ -19,6 +19,7 @@ export class KernelLogFollower {
   unreadable: Missing | undefined;
   private readonly log: KernelLog;
   private readonly grouper = new IncidentGrouper();
+  private copy: Incident[] | undefined;
   private lineCount = 0;
   private caughtUp = false;
 
@@ -26,8 +27,10 @@ export class KernelLogFollower {
     this.log = host.openKernelLog();
   }
 
-  get incidents(): readonly Incident[] {
-    return this.grouper.incidents;
+  /** A copy, which later lines do not change. */
+  get incidents(): Incident[] {
+    this.copy ??= structuredClone(this.grouper.incidents);
+    return this.copy;
   }
 
   poll(): void {
@@ -46,6 +49,7 @@ export class KernelLogFollower {
       const time = new Date(nowMs - Math.min(nowMs, Math.max(0, ageSeconds * 1000 || 0)));
       this.grouper.add(line, this.lineCount, time.toISOString());
       this.grouper.trim(MAX_INCIDENTS);
+      this.copy = undefined;
     }
   }
 

@@ -15,11 +15,11 @@ export function formatEnergy(joules: number): string {
   return joules < 3.6e6 ? `${formatNumber(joules / 1000)} kJ` : `${formatNumber(joules / 3.6e6)} kWh`;
 }
 
-const watts = (value: number): string => `${formatNumber(value)} W`;
-const percent = (value: number): string => `${value.toFixed(0)}%`;
-const hours = (value: number): string => (value < 0.1 && value > 0 ? value.toPrecision(2) : formatNumber(value));
+export const watts = (value: number): string => `${formatNumber(value)} W`;
+export const percent = (value: number): string => `${value.toFixed(0)}%`;
+export const hours = (value: number): string => (value < 0.1 && value > 0 ? value.toPrecision(2) : formatNumber(value));
 
-function figure<Row>(
+export function figure<Row>(
   key: string,
   title: string,
   value: (row: Row) => number | null | undefined,
