@@ -6,7 +6,13 @@ import { fileURLToPath } from 'node:url';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUILT = 'dist/.built';
 // Each run adds the functions that it calls to the saved bytecode. The first loads every command.
-const WARM_UPS = ['complete -- x', '--root src', '--simulate', '--simulate=radeon --json'];
+const WARM_UPS = [
+  'analyze scripts/warm-up --all',
+  'complete -- x',
+  '--root src',
+  '--simulate',
+  '--simulate=radeon --json',
+];
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function run(command) {

@@ -83,6 +83,9 @@ async function run(program: string[], options: Options, command: Command): Promi
   const interruption = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
   const { path, plan } = await profile({ ...settings, onPass: passReporter(), signal: interruption.signal });
+  if (plan.counters && plan.gpu.gfx?.startsWith('gfx1')) {
+    note('On Radeon GPUs, many counters read zero unless the performance level is profile_standard.');
+  }
   if (json) printJson({ path, passes: plan.runs.map(({ name }) => name) });
   else printLines([`Recorded ${plural(plan.runs.length, 'pass', 'passes')}. Next: gfxkit analyze ${path}`]);
 }

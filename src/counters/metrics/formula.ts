@@ -52,10 +52,17 @@ function convert(node: Expression, text: string): Formula {
   throw new Error(`"${text.slice(node.start, node.end)}" is not allowed`);
 }
 
+/** Half of the catalogue is one counter over `norm`, which is not worth starting the parser for. */
+function plainCount(text: string): Formula | undefined {
+  const name = /^([A-Z]\w*) \/ norm$/.exec(text)?.[1];
+  const operands = [name ?? '', 'norm'].map((each): Formula => ({ kind: 'name', name: each }));
+  return name ? { kind: 'apply', operator: '/', operands } : undefined;
+}
+
 const parsed = new Map<string, Formula>();
 
 export function parseFormula(text: string): Formula {
-  const known = parsed.get(text);
+  const known = parsed.get(text) ?? plainCount(text);
   if (known) return known;
   try {
     if (text.length > MAX_LENGTH) throw new Error(`it is over ${MAX_LENGTH} characters long`);

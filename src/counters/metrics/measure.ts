@@ -34,6 +34,8 @@ export class Measurement {
   private readonly places: number[];
   private readonly tops: Int32Array;
   private readonly bottoms: Int32Array;
+  /** How many have no divisor, as plain counts do. They come first. */
+  private readonly undivided: number;
   private readonly emptySums: Float64Array;
 
   constructor(
@@ -44,17 +46,20 @@ export class Measurement {
     const program = new Program(workload.passes);
     this.ratios = formulas.map((formula) => program.compile(formula));
     this.linked = program.link();
-    const distinct = new Map<number, { place: number; ratio: Ratio }>();
-    this.places = this.ratios.map((ratio) => {
-      const key = ratio.top.index * this.linked.row.length + ratio.bottom.index;
-      const entry = distinct.get(key) ?? { place: distinct.size, ratio };
-      distinct.set(key, entry);
-      return entry.place;
-    });
-    this.tops = Int32Array.from(distinct.values(), ({ ratio }) => ratio.top.index);
-    this.bottoms = Int32Array.from(distinct.values(), ({ ratio }) => ratio.bottom.index);
-    const empty = [0, 0, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    this.emptySums = Float64Array.from({ length: 4 * distinct.size }, (_, index) => empty[index % 4] as number);
+    const { row, one } = this.linked;
+    const keyOf = ({ top, bottom }: Ratio): number =>
+      (bottom.index === one ? 0 : bottom.index + 1) * row.length + top.index;
+    const distinct = [...new Map(this.ratios.map((ratio) => [keyOf(ratio), ratio]))].sort(([a], [b]) => a - b);
+    const places = new Map(distinct.map(([key], place) => [key, place]));
+    this.places = this.ratios.map((ratio) => places.get(keyOf(ratio)) as number);
+    this.tops = Int32Array.from(distinct.map(([, { top }]) => top.index));
+    this.bottoms = Int32Array.from(distinct.map(([, { bottom }]) => bottom.index));
+    this.undivided = distinct.filter(([key]) => key < row.length).length;
+    this.emptySums = new Float64Array(4 * distinct.length);
+    for (let at = 0; at < this.emptySums.length; at += 4) {
+      this.emptySums[at + 2] = Number.POSITIVE_INFINITY;
+      this.emptySums[at + 3] = Number.NEGATIVE_INFINITY;
+    }
   }
 
   /** Calls `visit` for each dispatch that the filter takes, with its head. `current` gives its values meanwhile. */
@@ -76,8 +81,16 @@ export class Measurement {
   }
 
   private add(row: Float64Array, sums: Float64Array): void {
-    const { tops, bottoms } = this;
-    for (let place = 0, at = 0; place < tops.length; place++, at += 4) {
+    const { tops, bottoms, undivided } = this;
+    // These are most of the work. Their bottoms count down for each missing value, and `summary` adds the dispatches.
+    for (let place = 0, at = 0; place < undivided; place++, at += 4) {
+      const value = row[tops[place] as number] as number;
+      if (Number.isNaN(value)) (sums[at + 1] as number)--;
+      else (sums[at] as number) += value;
+      if (value < (sums[at + 2] as number)) sums[at + 2] = value;
+      if (value > (sums[at + 3] as number)) sums[at + 3] = value;
+    }
+    for (let place = undivided, at = 4 * undivided; place < tops.length; place++, at += 4) {
       const top = row[tops[place] as number] as number;
       const bottom = row[bottoms[place] as number] as number;
       const value = top / bottom;
@@ -111,7 +124,7 @@ export class Measurement {
   }
 
   /** A formula over a kernel's dispatches. The average is a ratio of sums. Undefined if no dispatch has a value. */
-  summary({ sums }: KernelSums, formula: number): Summary | undefined {
+  summary({ sums, dispatches }: KernelSums, formula: number): Summary | undefined {
     const at = 4 * (this.places[formula] as number);
     const { scale } = this.ratios[formula] as Ratio;
     const a = scale * (sums[at + 2] as number) + 0;
@@ -119,7 +132,8 @@ export class Measurement {
     if (!Number.isFinite(a) || !Number.isFinite(b)) return undefined;
     const min = Math.min(a, b);
     const max = Math.max(a, b);
-    const avg = scale * ((sums[at] as number) / (sums[at + 1] as number));
+    const bottom = (sums[at + 1] as number) + (at < 4 * this.undivided ? dispatches : 0);
+    const avg = scale * ((sums[at] as number) / bottom);
     // Rounding, or denominators of both signs, could put the ratio of sums outside the values that it sums.
     return { avg: Number.isNaN(avg) ? (min + max) / 2 : Math.min(max, Math.max(min, avg)) + 0, min, max };
   }

@@ -57,6 +57,8 @@ function operate(opcode: number, a: number, b: number): number {
 
 export interface LinkedProgram {
   row: Float64Array;
+  /** Where the row holds the number 1. */
+  one: number;
   demands: Demand[];
   /** Works out the rest of the row from its head and counters. */
   run(): void;
@@ -183,6 +185,6 @@ export class Program {
         row[first + step] = opcode === 0 ? a + b : operate(opcode, a, b);
       }
     };
-    return { row, demands, run };
+    return { row, one: this.one.index, demands, run };
   }
 }

@@ -10,22 +10,30 @@ export interface Demand {
 }
 
 interface HeldBatch extends Batch {
-  /** Rows that have not been joined yet. */
-  unused: number;
+  /** Rows that have been queued, and rows that have been joined. */
+  taken: number;
+  joined: number;
 }
+
+/** A pass gives this many rows in its turn. What waits only briefly stays in the cache, and is cheap to collect. */
+const ROWS_A_TURN = 128;
 
 /** A dispatch that some passes have given and others may still give. */
 interface Waiting {
   batches: (HeldBatch | undefined)[];
   bases: number[];
+  given: number;
+  /** The launch's next dispatch. */
+  next: Waiting | undefined;
 }
 
+/** A launch's waiting dispatches, oldest first. */
 interface Queue {
   launch: Launch;
-  /** How many of the launch's dispatches each pass has given. */
-  seen: number[];
-  waiting: Map<number, Waiting>;
-  joined: number;
+  /** The last one that was joined, which is kept only for its `next`. */
+  done: Waiting;
+  /** For each pass, the last one that it gave. */
+  latest: Waiting[];
 }
 
 /** One duration for a dispatch from its duration in each pass. NaN where a pass has none. */
@@ -54,7 +62,10 @@ function blendDurations(durations: Float64Array, { passes, durations: rule }: Wo
 
 /** Matches the passes' dispatches by launch and occurrence. The passes advance together, so few rows wait at a time. */
 class Joiner {
-  private readonly queues: Queue[] = [];
+  private readonly queues: (Queue | undefined)[] = [];
+  private readonly noBatches: Waiting['batches'];
+  private readonly noBases: number[];
+  private readonly nothing: Waiting;
   readonly ended: boolean[];
   readonly given: number[];
   private readonly durations: Float64Array;
@@ -66,71 +77,90 @@ class Joiner {
     private readonly row: Float64Array,
     private readonly visit: (launch: Launch) => void,
   ) {
+    this.noBatches = demands.map(() => undefined);
+    this.noBases = demands.map(() => 0);
+    this.nothing = this.newWaiting();
     this.ended = demands.map(() => false);
     this.given = demands.map(() => 0);
     this.durations = new Float64Array(demands.length);
   }
 
-  take(pass: number, batch: Batch): void {
-    const held: HeldBatch = { ...batch, unused: batch.launches.length };
+  private newWaiting(): Waiting {
+    return { batches: this.noBatches.slice(), bases: this.noBases.slice(), given: 0, next: undefined };
+  }
+
+  private queueOf(launch: Launch): Queue {
+    while (this.queues.length <= launch.index) this.queues.push(undefined);
+    const done = this.newWaiting();
+    const queue = { launch, done, latest: this.ended.map((ended) => (ended ? this.nothing : done)) };
+    this.queues[launch.index] = queue;
+    return queue;
+  }
+
+  take(pass: number, held: HeldBatch): void {
+    const { launches, taken } = held;
+    held.taken = Math.min(launches.length, taken + ROWS_A_TURN);
     const width = HEAD_WIDTH + (this.demands[pass] as Demand).wanted.length;
-    let base = 0;
-    for (const launch of batch.launches) {
-      this.queues[launch.index] ??= { launch, seen: this.demands.map(() => 0), waiting: new Map(), joined: 0 };
-      const queue = this.queues[launch.index] as Queue;
-      const occurrence = (queue.seen[pass] as number)++;
-      let waiting = queue.waiting.get(occurrence);
-      if (!waiting) {
-        waiting = { batches: new Array(this.demands.length), bases: new Array(this.demands.length) };
-        queue.waiting.set(occurrence, waiting);
-      }
+    const live = this.ended.filter((ended) => !ended).length;
+    for (let row = taken; row < held.taken; row++) {
+      const launch = launches[row] as Launch;
+      const queue = this.queues[launch.index] ?? this.queueOf(launch);
+      const latest = queue.latest[pass] as Waiting;
+      latest.next ??= this.newWaiting();
+      const waiting = latest.next;
+      queue.latest[pass] = waiting;
       waiting.batches[pass] = held;
-      waiting.bases[pass] = base;
-      base += width;
-      this.drain(queue);
+      waiting.bases[pass] = row * width;
+      if (++waiting.given >= live) this.drain(queue);
     }
-    (this.given[pass] as number) += batch.launches.length;
+    (this.given[pass] as number) += held.taken - taken;
   }
 
   end(pass: number): void {
     this.ended[pass] = true;
-    this.queues.forEach((queue) => void this.drain(queue));
+    for (const queue of this.queues) {
+      if (!queue) continue;
+      // An ended pass must not keep the dispatches after its last one alive.
+      queue.latest[pass] = this.nothing;
+      this.drain(queue);
+    }
   }
 
   private drain(queue: Queue): void {
-    const { seen, waiting } = queue;
-    while (waiting.size > 0) {
-      for (let pass = 0; pass < seen.length; pass++) {
-        if ((seen[pass] as number) <= queue.joined && !this.ended[pass]) return;
-      }
-      this.assemble(waiting.get(queue.joined) as Waiting);
-      waiting.delete(queue.joined++);
+    const { ended } = this;
+    for (let waiting = queue.done.next; waiting; waiting = waiting.next) {
+      for (let pass = 0; pass < ended.length; pass++) if (!waiting.batches[pass] && !ended[pass]) return;
+      this.assemble(waiting);
+      waiting.batches = this.noBatches;
+      queue.done.next = undefined;
+      queue.done = waiting;
       this.joined++;
       this.visit(queue.launch);
     }
   }
 
   private assemble({ batches, bases }: Waiting): void {
-    const { row, demands } = this;
-    const { durations } = this;
-    durations.fill(Number.NaN);
-    row.fill(Number.NaN, 0, HEAD_WIDTH);
+    const { row, demands, durations } = this;
+    let first = true;
     for (let pass = 0; pass < demands.length; pass++) {
       const { wanted, offset } = demands[pass] as Demand;
       const batch = batches[pass];
       if (!batch) {
         row.fill(Number.NaN, offset, offset + wanted.length);
+        durations[pass] = Number.NaN;
         continue;
       }
       const { values } = batch;
       const base = bases[pass] as number;
-      for (let slot = 0; slot < HEAD_WIDTH; slot++)
-        if (Number.isNaN(row[slot])) row[slot] = values[base + slot] as number;
+      for (let slot = 0; slot < HEAD_WIDTH; slot++) {
+        if (first || Number.isNaN(row[slot])) row[slot] = values[base + slot] as number;
+      }
+      first = false;
       durations[pass] = values[base + HEAD.ns] as number;
       const from = base + HEAD_WIDTH;
       if (wanted.length > 32) row.set(values.subarray(from, from + wanted.length), offset);
       else for (let index = 0; index < wanted.length; index++) row[offset + index] = values[from + index] as number;
-      if (--batch.unused === 0) batch.release?.();
+      if (++batch.joined === batch.launches.length) batch.release?.();
     }
     if (this.workload.durations !== 'first' && demands.length > 1)
       row[HEAD.ns] = blendDurations(durations, this.workload);
@@ -147,14 +177,22 @@ export async function joinPasses(
 ): Promise<void> {
   const joiner = new Joiner(demands, workload, row, visit);
   const { given, ended } = joiner;
+  const current: (HeldBatch | undefined)[] = [];
   const cursors = workload.passes.map(async function* (pass, index) {
     yield* pass.read(demands[index]?.wanted ?? []);
   });
   try {
     for (let live = [...cursors.keys()]; live.length > 0; live = live.filter((pass) => !ended[pass])) {
       const behind = live.reduce((a, b) => ((given[b] as number) < (given[a] as number) ? b : a));
-      const next = await cursors[behind]?.next();
-      if (next?.value) joiner.take(behind, next.value);
+      let batch = current[behind];
+      if (!batch || batch.taken === batch.launches.length) {
+        const next = (await cursors[behind]?.next())?.value;
+        batch = next
+          ? { launches: next.launches, values: next.values, release: next.release, taken: 0, joined: 0 }
+          : undefined;
+        current[behind] = batch;
+      }
+      if (batch) joiner.take(behind, batch);
       else joiner.end(behind);
     }
   } finally {

@@ -48,7 +48,10 @@ function endLastLine(line: Buffer, before: string, separator: string, cutOff: bo
 }
 
 /** The rows below the header, in buffers of whole lines that each end in a newline. */
-export async function* readLines(file: CounterFile, context: ReadContext): AsyncGenerator<Buffer> {
+export async function* readLines(
+  file: CounterFile,
+  context: Pick<ReadContext, 'warn' | 'onProgress'>,
+): AsyncGenerator<Buffer> {
   let skip = file.offset;
   let rest: Buffer = Buffer.alloc(0);
   let before = '';
@@ -86,7 +89,7 @@ export class Damage {
     return true;
   }
 
-  report({ warn }: ReadContext): void {
+  report({ warn }: Pick<ReadContext, 'warn'>): void {
     const { path } = this.file;
     if (this.rows > 0) warn(`${path} has ${plural(this.rows, 'row')} cut short or too long: left out those values`);
     if (this.cells > 0) warn(`${path} has ${plural(this.cells, 'cell')} with no number: left out those values`);

@@ -38,6 +38,7 @@ export interface OpenOptions {
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
+const OPEN_AT_ONCE = 32;
 const MERGED = 'pmc_perf.csv';
 const TIMING = 'timestamps.csv';
 const PASS_FILE = /^(pmc_perf|results_|sqc?_|timestamps)|counter_collection/;
@@ -55,19 +56,20 @@ async function tolerate<T>({ warn }: ReadContext, step: () => Promise<T>): Promi
 
 async function openTables(paths: readonly string[], context: ReadContext): Promise<CounterFile[]> {
   const rank = (path: string): number => [TIMING, MERGED].indexOf(plainName(path));
-  const open = (path: string) =>
-    tolerate(context, async () => {
-      const file = await openCounterFile(path);
-      if (file && (!isLong(file) || file.header.has(...COLUMNS.id))) return file;
-      if (!PASS_FILE.test(plainName(path)) && paths.length > 1) return undefined;
-      throw new InputError(`${path} has no header with Kernel_Name and Dispatch_ID in UTF-8 CSV: left it out`);
-    });
-  const files: CounterFile[] = [];
-  for (const path of paths.toSorted((a, b) => rank(b) - rank(a))) {
-    const file = await open(path);
-    if (file) files.push(file);
+  const open = async (path: string) => {
+    const file = await openCounterFile(path);
+    if (file && (!isLong(file) || file.header.has(...COLUMNS.id))) return file;
+    if (!PASS_FILE.test(plainName(path)) && paths.length > 1) return undefined;
+    throw new InputError(`${path} has no header with Kernel_Name and Dispatch_ID in UTF-8 CSV`);
+  };
+  const ordered = paths.toSorted((a, b) => rank(b) - rank(a));
+  const files: (CounterFile | undefined)[] = [];
+  for (let first = 0; first < ordered.length; first += OPEN_AT_ONCE) {
+    const opening = ordered.slice(first, first + OPEN_AT_ONCE).map(open);
+    await Promise.allSettled(opening);
+    for (const file of opening) files.push(await tolerate(context, () => file));
   }
-  return files;
+  return files.filter((file) => file !== undefined);
 }
 
 /** Beside a merged file, a pass's own file adds only what the merge lost: what `SQ_ACCUM_PREV_HIRES` meant there. */

@@ -1,0 +1,120 @@
+// `analyze` on made-up MI210 workloads with every counter that `profile` records.
+// GFXKIT_ROCPROF_COMPUTE is the command line of rocprof-compute, to time it on the workload that GFXKIT_WORKLOAD names.
+import { spawnSync } from 'node:child_process';
+import { cpSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { longLines, wideLines, writeLines, writeRocpd } from '../counter-workloads.mjs';
+import { benchEnv, GFXKIT, report, scratch, timeCommands } from '../measure.mjs';
+
+const folder = scratch();
+const { runs } = JSON.parse(spawnSync(GFXKIT[0], [GFXKIT[1], 'profile', '--plan', '--chip', 'MI210', '--json']).stdout);
+const PASSES = runs.map(({ args }) => args.slice(1));
+const LEVELS = PASSES.flat()
+  .filter((name) => name.endsWith('_ACCUM'))
+  .slice(0, 5);
+const MERGED = [...new Set(PASSES.flat())].filter((name) => !name.endsWith('_ACCUM'));
+
+/** Values of one to seven digits, with many zeros, as in a real capture. */
+function* dispatches(names, count) {
+  const size = (place) => (place % 5 < 2 ? 0 : 10 ** (3 + (place % 4)));
+  const jittered = () =>
+    Object.fromEntries(names.map((name, place) => [name, Math.round(size(place) * (0.95 + Math.random() / 10))]));
+  const samples = Array.from({ length: Math.min(count, 503) }, jittered);
+  for (let id = 0; id < count; id++) {
+    yield {
+      kernel: `kernel_${id % 50}(double*, int)`,
+      ns: 20_000 + (id % 977),
+      counters: samples[id % samples.length],
+    };
+  }
+}
+
+const LAYOUTS = {
+  wide(path, count) {
+    // Real merged files carry unused columns too, which bring 100,000 dispatches to 500 MB.
+    const unused = Array.from({ length: 300 }, (_, place) => `TCC_UNUSED_${place}X`);
+    writeLines(join(path, 'pmc_perf.csv'), wideLines(dispatches([...MERGED, ...unused], count)));
+    for (const total of LEVELS) {
+      const level = total.replace('_ACCUM', '');
+      const names = [level, 'SQ_ACCUM_PREV_HIRES', 'GRBM_COUNT', 'GRBM_GUI_ACTIVE', 'SQ_WAVES', 'SQ_CYCLES'];
+      writeLines(join(path, `${level}.csv`), wideLines(dispatches(names, count)));
+    }
+  },
+  long(path, count) {
+    for (const [pass, names] of PASSES.entries())
+      writeLines(join(path, `results_pmc_perf_${pass}.csv`), longLines(dispatches(names, count)));
+  },
+  rocpd(path, count) {
+    for (const [pass, names] of PASSES.entries()) writeRocpd(join(path, `pass_${pass}.db`), dispatches(names, count));
+  },
+};
+
+function workload(layout, count) {
+  const path = join(folder, `${layout}-${count}`);
+  LAYOUTS[layout](path, count);
+  writeFileSync(join(path, 'sysinfo.csv'), 'gpu_model,gpu_arch\nMI210,gfx90a\n');
+  return path;
+}
+
+// One thread that only turns digits into numbers and sums them by column.
+const BARE_PASS = `const fs = require('fs'), bytes = Buffer.alloc(1 << 20), sums = new Float64Array(4096);
+  function scan(length) {
+    for (let at = 0, value = 0, column = 0; at < length; at++) {
+      const byte = bytes[at];
+      if (byte >= 48 && byte <= 57) value = value * 10 + (byte - 48);
+      else if (byte === 44) { sums[column++] += value; value = 0; }
+      else if (byte === 10) value = column = 0;
+    }
+  }
+  for (const path of process.argv.slice(1)) for (let file = fs.openSync(path), length; (length = fs.readSync(file, bytes)) > 0; ) scan(length);`;
+
+const fullAnalysis = (path) => [...GFXKIT, 'analyze', path, '--all', '--format', 'csv'];
+
+function usageOf([node, ...args]) {
+  const probe =
+    'data:text/javascript,process.on("exit",()=>console.error("USAGE"+JSON.stringify(process.resourceUsage())))';
+  const { stderr } = spawnSync(node, ['--import', probe, ...args], {
+    env: benchEnv,
+    stdio: ['ignore', 'ignore', 'pipe'],
+    maxBuffer: 1 << 28,
+  });
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(/USAGE(.*)/.exec(stderr)[1]);
+  return { megabytes: maxRSS / 1000, cpuMs: (userCPUTime + systemCPUTime) / 1000 };
+}
+
+const small = process.env.GFXKIT_WORKLOAD ?? workload('wide', 3);
+const commands = { screen: [...GFXKIT, 'analyze', small], all: [...GFXKIT, 'analyze', small, '--all'] };
+const times = timeCommands(commands, 9);
+report('3 dispatches: one screen', times.screen, 'ms');
+report('3 dispatches: every table and chart', times.all, 'ms');
+if (process.env.GFXKIT_ROCPROF_COMPUTE && process.env.GFXKIT_WORKLOAD) {
+  // The peer writes into the workload.
+  cpSync(small, join(folder, 'peer'), { recursive: true });
+  const peer = [...process.env.GFXKIT_ROCPROF_COMPUTE.split(' '), 'analyze', '-p', join(folder, 'peer')];
+  const beside = timeCommands({ peer, all: commands.all }, 3);
+  report('3 dispatches: rocprof-compute', beside.peer, 'ms');
+  report('3 dispatches: against rocprof-compute', beside.peer / beside.all, 'times faster', { atLeast: 25 });
+}
+
+for (const [layout, count] of [
+  ['wide', 10_000],
+  ['wide', 100_000],
+  ['long', 4000],
+  ['rocpd', 4000],
+]) {
+  const path = workload(layout, count);
+  const files = readdirSync(path).map((name) => join(path, name));
+  const label = `${layout}, ${count} dispatches, ${Math.round(files.reduce((total, file) => total + statSync(file).size, 0) / 1e6)} MB`;
+  const { ours, bare } = timeCommands(
+    { ours: fullAnalysis(path), bare: [process.execPath, '-e', BARE_PASS, ...files] },
+    3,
+  );
+  const { megabytes, cpuMs } = usageOf(fullAnalysis(path));
+  const judged = count === 100_000;
+  report(`${label}: wall`, ours, 'ms');
+  report(`${label}: CPU`, cpuMs, 'ms');
+  if (layout !== 'rocpd')
+    report(`${label}: against a bare pass`, ours / bare, 'times as long', judged ? { atMost: 2.5 } : {});
+  report(`${label}: peak memory`, megabytes, 'MB', judged ? { atMost: 400 } : {});
+  rmSync(path, { recursive: true });
+}

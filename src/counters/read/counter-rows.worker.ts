@@ -1,0 +1,47 @@
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { errorCause } from '../../core/errors.js';
+import { CsvHeader } from '../../io/csv-reader.js';
+import { scanWideFile } from './wide-scanner.js';
+import type { WideJob, WideMessage } from './wide-thread.js';
+
+/** How many batches may wait for the other thread. */
+const AHEAD = 48;
+
+async function work(port: MessagePort, { names, separator, counterColumns, ...file }: WideJob): Promise<void> {
+  const send = (message: WideMessage, transfer: ArrayBuffer[] = []): void => port.postMessage(message, transfer);
+  const spare: Float64Array[] = [];
+  let [waiting, bytes] = [0, 0];
+  let wake = (): void => {};
+  port.on('message', (freed: Float64Array[]) => {
+    spare.push(...freed);
+    waiting--;
+    wake();
+  });
+  const listener = {
+    warn: (warning: string) => send({ warning }),
+    onProgress(read: number) {
+      bytes += read;
+    },
+  };
+  try {
+    for await (const rows of scanWideFile(
+      { ...file, header: new CsvHeader(names, separator) },
+      counterColumns,
+      spare,
+      listener,
+    )) {
+      send({ ...rows, bytes }, [rows.values.buffer as ArrayBuffer]);
+      bytes = 0;
+      if (++waiting >= AHEAD) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+    }
+    send('end');
+  } catch (error) {
+    send({ failure: errorCause(error) });
+  }
+}
+
+if (parentPort) void work(parentPort, workerData);

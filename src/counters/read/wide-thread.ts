@@ -1,0 +1,44 @@
+import { on } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { InputError } from '../../core/errors.js';
+import { workerPath } from '../../io/worker-path.js';
+import type { CounterFile } from './lines.js';
+import type { scanWideFile, WideRows } from './wide-scanner.js';
+
+export interface WideJob extends Omit<CounterFile, 'header'> {
+  names: readonly string[];
+  separator: string;
+  counterColumns: readonly number[];
+}
+
+/** What the thread says. Each batch that is taken is answered with the arrays that it may use again. */
+export type WideMessage = (WideRows & { bytes: number }) | { warning: string } | { failure: string } | 'end';
+
+/** As `scanWideFile`, on a thread of its own. */
+export const scanInThread: typeof scanWideFile = async function* (
+  { header, ...file },
+  counterColumns,
+  spare,
+  listener,
+) {
+  const workerData: WideJob = { ...file, names: header.names, separator: header.separator, counterColumns };
+  const worker = new Worker(workerPath('counter-rows'), { workerData, execArgv: [] });
+  try {
+    for await (const [message] of on(worker, 'message') as AsyncIterable<[WideMessage]>) {
+      if (message === 'end') return;
+      if ('failure' in message) throw new InputError(message.failure);
+      if ('warning' in message) listener.warn(message.warning);
+      else {
+        const freed = spare.splice(0);
+        worker.postMessage(
+          freed,
+          freed.map(({ buffer }) => buffer as ArrayBuffer),
+        );
+        listener.onProgress(message.bytes);
+        yield message;
+      }
+    }
+  } finally {
+    void worker.terminate();
+  }
+};
