@@ -77,7 +77,7 @@ async function run(program: string[], options: Options, command: Command): Promi
     const runs = plan.runs.map(({ name, args }) => ({ name, args }));
     return json ? printJson({ gpu: plan.gpu, ...plan.counters, runs }) : printLines(planLines(plan));
   }
-  if (settings.machine?.simulate) throw new InputError('the simulator runs no kernels, so it can only --plan');
+  if (settings.machine?.simulate) note('The plan is for a simulated GPU, and the program runs on this machine.');
 
   // A pass that is stopped must still be cleared away.
   const interruption = new AbortController();

@@ -8,7 +8,7 @@ import type { KernelSums } from './metrics/measure.js';
 import { quantilesOf } from './metrics/quantiles.js';
 import { listSome } from './read/missing-passes.js';
 import type { CounterReport, ImpossibleValue, KernelReport } from './report.js';
-import { bareName, selectKernels } from './selection.js';
+import { selectKernels } from './selection.js';
 import { explainEmpty, openSession, rankKernels, type Session, type WorkloadOptions } from './session.js';
 
 export interface AnalyzeOptions extends WorkloadOptions {
@@ -36,7 +36,7 @@ function describeLosses(reporter: KernelReporter, sums: readonly KernelSums[], {
   }
   const { unrecorded } = reporter;
   // Later versions of the profiler added a few counters, so a few are absent from most sound workloads.
-  if (all > 0 && unrecorded.length > 12 && workload.files.systemInfo.length > 0) {
+  if (all > 0 && unrecorded.length > 20 && workload.files.systemInfo.length > 0) {
     const blocks = [...new Set(unrecorded.map(({ definition }) => definition.id.replace(/\..*/, '')))];
     losses.push(
       `${unrecorded.length} metrics in blocks ${blocks.join(', ')} have no value, since their counters were not recorded`,
@@ -122,8 +122,8 @@ export async function analyze(path: string, options: AnalyzeOptions = {}): Promi
   if (baseline === undefined) return report;
   // A kernel's rank may differ in the other run, so the filter carries over by name.
   const before = await analyzeOne(baseline, { ...options, kernels: [], quantiles: [] });
-  const names = new Set(report.kernels.map(({ name }) => bareName(name)));
-  if (kernels.length > 0) before.kernels = before.kernels.filter(({ name }) => names.has(bareName(name)));
+  const comparison = compareKernels(before, report, failOverPercent);
+  if (kernels.length > 0) comparison.kernels = comparison.kernels.filter(({ status }) => status !== 'removed');
   const warnings = before.warnings
     .filter((warning) => !report.warnings.includes(warning))
     .map((warning) => `baseline: ${warning}`);
@@ -131,7 +131,7 @@ export async function analyze(path: string, options: AnalyzeOptions = {}): Promi
     warnings.push(`the baseline ran on ${before.gpu.name}, and this run on ${report.gpu.name}`);
   return {
     ...report,
-    baseline: compareKernels(before, report, failOverPercent),
+    baseline: comparison,
     warnings: [...report.warnings, ...warnings],
   };
 }

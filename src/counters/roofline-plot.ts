@@ -14,6 +14,9 @@ export interface RooflinePlot {
   points: { kernel: KernelReport; pipeline: string; level: MemoryLevel; ops_per_byte: number; gops_per_s: number }[];
 }
 
+/** Work under this share of a kernel's main kind, such as its address arithmetic, gets no point. */
+const SLIGHT = 0.01;
+
 /** A plot for each data type that the kernels use, the one with the most work first. */
 export function rooflinePlots({ kernels, roofs }: Pick<CounterReport, 'kernels' | 'roofs'>): RooflinePlot[] {
   const work = (type: string): number =>
@@ -26,6 +29,7 @@ export function rooflinePlots({ kernels, roofs }: Pick<CounterReport, 'kernels' 
     const points = kernels.flatMap((kernel) =>
       kernel.roofline
         .filter((point) => point.type === type && computeRoofOf(roofs, point))
+        .filter(({ gops_per_s }) => gops_per_s >= SLIGHT * (kernel.roofline[0]?.gops_per_s ?? 0))
         .flatMap(({ pipeline, gops_per_s, ops_per_byte }) =>
           LEVEL_NAMES.flatMap((level) =>
             ops_per_byte[level] ? [{ kernel, pipeline, level, ops_per_byte: ops_per_byte[level], gops_per_s }] : [],

@@ -204,6 +204,15 @@ const RULES: Record<string, Rule> = {
       return { evidence, gain: Math.min(facts.waitShare, 1 - busiest) };
     },
   },
+  'memory-pipeline': {
+    title: 'The memory pipeline is full of accesses that the caches serve',
+    change: 'Issue fewer of them: keep reused data in registers or LDS tiles, and load 16 bytes for each lane.',
+    check({ facts, kernel, long, shares }) {
+      if (!(long && kernel.bound.kind === 'memory' && facts.memoryUnitShare >= 0.8 && facts.l2HitRate >= 80)) return;
+      const evidence = `the address unit is busy for ${percent(facts.memoryUnitShare)} of the time, and ${percent(facts.l2HitRate / 100)} of L2 lookups hit`;
+      return { evidence, gain: 1 - Math.max(shares.vector || 0, shares.hbm || 0) };
+    },
+  },
   'short-dispatches': {
     title: 'Many dispatches are too short to fill the GPU',
     change: 'Fuse the kernel with its neighbours, batch its work, or replay the sequence as a HIP graph.',

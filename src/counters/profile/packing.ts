@@ -1,5 +1,4 @@
 import { sum } from '../../core/statistics.js';
-import { LEVEL_COUNTERS } from '../read/columns.js';
 
 /** Counters that belong in one pass, and how much that matters. */
 export interface Group {
@@ -10,15 +9,15 @@ export interface Group {
 // How many counters of each block a pass can hold, from aqlprofile's block tables by way of ROCm Compute Profiler.
 const SLOTS: Record<string, number> = { SQ: 8, TCP: 4, TCC: 4, SPI: 6, GDS: 4, GL1C: 4, GL2C: 4, GL1A: 4, GL2A: 4 };
 const OTHER_SLOTS = 2;
-const ATTEMPTS = 60;
+const ATTEMPTS = 24;
 
 /** The hardware block that counts it. The SQ counts for the SQC too. */
-export const blockOf = (counter: string): string => counter.replace(/_.*/, '').replace('SQC', 'SQ');
+export const blockOf = (counter: string): string =>
+  counter.startsWith('SQ') ? 'SQ' : counter.slice(0, counter.indexOf('_'));
 const slotsOf = (block: string): number => SLOTS[block] ?? OTHER_SLOTS;
 
 /** A running total takes a second slot for the level that it adds up, and a pass has room for only one. */
-export const isRunningTotal = (counter: string): boolean =>
-  counter.replace(/_ACCUM$/, '') in LEVEL_COUNTERS && counter.endsWith('_ACCUM');
+export const isRunningTotal = (counter: string): boolean => counter.endsWith('_ACCUM');
 const costOf = (counter: string): number => (isRunningTotal(counter) ? 2 : 1);
 
 function costByBlock(counters: Iterable<string>): Map<string, number> {

@@ -10,7 +10,7 @@ export const listSome = (names: readonly string[], most = 3): string =>
 
 /** The passes in `perfmon/` of which most counters never arrived. */
 function unansweredLists(lists: readonly string[], recorded: ReadonlySet<string>): string[] {
-  const lostLevels: string[] = [];
+  const lost: string[] = [];
   const lostPasses = lists.flatMap((path) => {
     const asked = readFileSync(path, 'utf8').match(/(?:pmc:|- )[^\n]*/g) ?? [];
     // A partition answers for only some of the channels that were asked for.
@@ -20,13 +20,18 @@ function unansweredLists(lists: readonly string[], recorded: ReadonlySet<string>
     const pass = basename(path).replace(/\.\w+$/, '');
     if (absent.length > names.length / 2)
       return `pass ${pass} is missing, and so are the metrics that need ${listSome(absent)}`;
-    lostLevels.push(...names.filter((name) => name in LEVEL_COUNTERS && !recorded.has(`${name}_ACCUM`)));
+    lost.push(...absent);
+    lost.push(
+      ...names
+        .filter((name) => name in LEVEL_COUNTERS && !recorded.has(`${name}_ACCUM`))
+        .map((name) => `${name}_ACCUM`),
+    );
     return [];
   });
-  if (lostLevels.length === 0) return lostPasses;
+  if (lost.length === 0) return lostPasses;
   return [
     ...lostPasses,
-    `no running total was recorded for ${lostLevels.join(', ')}: the latency or occupancy from each is missing`,
+    `asked for but not recorded, and so missing from the metrics: ${listSome([...new Set(lost)], 5)}`,
   ];
 }
 

@@ -19,7 +19,7 @@ const quantileColumns = (percents: readonly number[]): Column<MetricValue>[] =>
 function valueColumns(rows: readonly MetricValue[], percents: readonly number[]): Column<MetricValue>[] {
   const columns: Column<MetricValue>[] = [
     textColumn('id', 'Id', { dropRank: 1 }),
-    textColumn('metric', 'Metric', { minWidth: 20 }),
+    textColumn('metric', 'Metric', { minWidth: 32 }),
     textColumn('series', 'Channel', { align: 'right' }),
     numberColumn('avg', 'Avg'),
     numberColumn('min', 'Min', undefined, { dropRank: 3 }),

@@ -117,6 +117,14 @@ export function rooflineLines(report: Pick<CounterReport, 'kernels' | 'roofs'>):
       ({ level, gb_per_s, source }) =>
         `  ${PAINTS[level](MARKS[level])} ${LEVELS[level].title} roof ${formatCount(gb_per_s)} GB/s (${source})`,
     ),
-    ...tableLines({ columns, rows: rows.filter(({ type }) => type === plot.type) }, pageWidth()),
+    ...tableLines(
+      {
+        columns,
+        rows: rows.filter(
+          ({ type, index }) => type === plot.type && plot.points.some(({ kernel }) => kernel.index === index),
+        ),
+      },
+      pageWidth(),
+    ),
   ]);
 }
