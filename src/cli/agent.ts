@@ -16,6 +16,7 @@ interface Options {
   listen?: string;
   dataDir?: string;
   interval?: string;
+  hostname?: string;
   names?: string;
   history: boolean;
   remoteWrite?: string;
@@ -34,6 +35,7 @@ function settingsOf(options: Options): Settings {
     listen: options.listen,
     data_dir: options.dataDir,
     interval: options.interval,
+    hostname: options.hostname,
     token_file: options.tokenFile,
     metrics: { names: options.names },
     history: { enabled: options.history ? undefined : false },
@@ -91,6 +93,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--names <names>', "with amd, device-metrics-exporter's names and labels").choices(['gfxkit', 'amd']),
     )
+    .option('--hostname <name>', "this node's name in metrics and jobs (default: the machine's)")
     .option('--no-history', 'keep no history')
     .option('--remote-write <url>', 'push by Prometheus remote write')
     .option('--otlp <url>', 'push by OTLP over HTTP, to a URL such as http://collector:4318/v1/metrics')

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { afterAll, vi } from 'vitest';
 import { Simulator } from '../../src/simulator/simulator.js';
 import { BIN, cleanEnv } from '../support/cli.js';
@@ -12,6 +13,8 @@ afterAll(async () => {
   const running = children.filter((child) => child.kill('SIGKILL'));
   await Promise.all(running.map((child) => once(child, 'exit')));
 });
+
+export const deployPath = (path) => fileURLToPath(new URL(`../../deploy/${path}`, import.meta.url));
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 200 });
 

@@ -1,0 +1,77 @@
+// It starts `prometheus` and `victoria-metrics` from the PATH, on loopback.
+import assert from 'node:assert';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stageModel } from '../agent-inputs.mjs';
+import { kernelLog, nodeBatch } from '../fleet-inputs.mjs';
+import { GFXKIT, report, scratch, timeCommands } from '../measure.mjs';
+
+const NODES = 1000;
+// The made-up faults would give an exit status of 1.
+const tolerant = (...args) => ['sh', '-c', '"$@" > /dev/null; [ $? -le 1 ]', 'sh', ...GFXKIT, ...args];
+
+const logs = scratch();
+for (const lines of [1e5, 1e6]) writeFileSync(join(logs, `${lines}`), kernelLog(lines));
+const local = timeCommands(
+  {
+    health: tolerant('health', '--root', stageModel('mi300x')),
+    log: tolerant('health', '--kernel-log', join(logs, `${1e5}`)),
+    tenfold: tolerant('health', '--kernel-log', join(logs, `${1e6}`)),
+  },
+  5,
+);
+report('health, on 8 staged GPUs', local.health, 'ms');
+report('a kernel log of a million lines', local.tenfold, 'ms');
+report('that log, against a tenth of it', local.tenfold / local.log, 'times as long', { atMost: 10 });
+
+const SERVERS = {
+  prometheus: (address, folder) => ['--config.file=/dev/null', `--storage.tsdb.path=${folder}`, '--web.enable-remote-write-receiver', `--web.listen-address=${address}`],
+  'victoria-metrics': (address, folder) => [`-storageDataPath=${folder}`, `-httpListenAddr=${address}`, '-search.disableCache'],
+};
+
+async function freeAddress() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return `127.0.0.1:${port}`;
+}
+
+async function until(isDone) {
+  for (let tries = 0; !(await isDone().catch(() => false)); tries++) {
+    assert(tries < 120, 'the server did not get ready');
+    await sleep(500);
+  }
+}
+
+async function timeFleet(program, url) {
+  await until(async () => (await fetch(`${url}/api/v1/query?query=1`)).ok);
+  // VictoriaMetrics looks back one scrape interval for a current value, so the data ends a little ahead of now.
+  const endMs = Date.now() + 60_000;
+  for (let node = 0; node < NODES; node++) {
+    const response = await fetch(`${url}/api/v1/write`, { method: 'POST', body: nodeBatch(node, endMs) });
+    assert(response.ok, await response.text());
+  }
+  const args = ['fleet', '--prometheus', url];
+  const found = async () => JSON.parse(spawnSync(GFXKIT[0], [GFXKIT[1], ...args, '--json'], { maxBuffer: 1 << 30 }).stdout);
+  await until(async () => (await found()).idle.length === 800);
+  const times = timeCommands({ survey: tolerant(...args), job: tolerant(...args, '--job', 'big') }, 5);
+  const { gpu_count, unhealthy, outliers } = await found();
+  assert.deepEqual([gpu_count, unhealthy.length, outliers.length], [8000, 40, 40]);
+  report(`fleet, on 1,000 nodes in ${program}`, times.survey, 'ms', { atMost: 2000 });
+  report(`a job of 250 nodes in ${program}`, times.job, 'ms', { atMost: 2000 });
+}
+
+for (const [program, argsFor] of Object.entries(SERVERS)) {
+  if (spawnSync(program, ['--version']).error) {
+    console.log(`Install ${program} to time fleet on it.`);
+    continue;
+  }
+  const address = await freeAddress();
+  const server = spawn(program, argsFor(address, scratch()), { stdio: 'ignore' });
+  await timeFleet(program, `http://${address}`).finally(() => server.kill('SIGKILL'));
+}
