@@ -3,7 +3,10 @@ import { compress } from 'snappyjs';
 
 const { LengthDelimited, Bit64, Varint } = WireType;
 const CHECKS = 'presence ecc retired_pages xgmi pcie_errors pcie_link thermal power lag kernel_log'.split(' ');
-const JOB_COUNTERS = 'duration_seconds energy_joules shared_seconds idle_seconds throttled_seconds gap_seconds ecc_correctable ecc_uncorrectable'.split(' ');
+const JOB_COUNTERS =
+  'duration_seconds energy_joules shared_seconds idle_seconds throttled_seconds gap_seconds ecc_correctable ecc_uncorrectable'.split(
+    ' ',
+  );
 const SCRAPE_MS = 15_000;
 const SCRAPES = 64;
 
@@ -20,7 +23,8 @@ function* seriesOf(node) {
     yield ['gfxkit_gpu_info', { ...labels, name: 'AMD Instinct MI300X', uuid: `${node}-${gpu}` }, () => 1];
     yield ['gfxkit_gpu_health_status', labels, () => (fails ? 3 : 0)];
     yield ['gfxkit_gpu_health_action', labels, () => (fails ? 5 : 0)];
-    for (const check of CHECKS) yield ['gfxkit_gpu_health_check', { ...labels, check }, () => (fails && check === 'ecc' ? 3 : 0)];
+    for (const check of CHECKS)
+      yield ['gfxkit_gpu_health_check', { ...labels, check }, () => (fails && check === 'ecc' ? 3 : 0)];
     yield ['gfxkit_gpu_gfx_activity_ratio', labels, (scrape) => (idles ? 0 : noisy(90)(scrape) / 100)];
     yield ['gfxkit_gpu_gfx_clock_hertz', labels, (scrape) => noisy(lags ? 1300 : 2000)(scrape) * 1e6];
     yield ['gfxkit_gpu_temperature_hotspot_celsius', labels, noisy(75)];
@@ -36,7 +40,14 @@ export function nodeBatch(node, endMs) {
   for (const [__name__, labels, valueAt] of seriesOf(node)) {
     writer.tag(1, LengthDelimited).fork();
     for (const [name, value] of Object.entries({ __name__, ...labels }).sort()) {
-      writer.tag(1, LengthDelimited).fork().tag(1, LengthDelimited).string(name).tag(2, LengthDelimited).string(value).join();
+      writer
+        .tag(1, LengthDelimited)
+        .fork()
+        .tag(1, LengthDelimited)
+        .string(name)
+        .tag(2, LengthDelimited)
+        .string(value)
+        .join();
     }
     writer.raw(samples(valueAt, endMs)).join();
   }
@@ -50,20 +61,37 @@ function samples(valueAt, endMs) {
   if (!stamps.has(endMs)) {
     const writer = new BinaryWriter();
     for (let scrape = 0; scrape < SCRAPES; scrape++) {
-      writer.tag(2, LengthDelimited).fork().tag(1, Bit64).double(0).tag(2, Varint).int64(endMs - (SCRAPES - 1 - scrape) * SCRAPE_MS).join();
+      writer
+        .tag(2, LengthDelimited)
+        .fork()
+        .tag(1, Bit64)
+        .double(0)
+        .tag(2, Varint)
+        .int64(endMs - (SCRAPES - 1 - scrape) * SCRAPE_MS)
+        .join();
     }
     stamps.set(endMs, writer.finish());
   }
   const bytes = Buffer.from(stamps.get(endMs));
-  for (let scrape = 0; scrape < SCRAPES; scrape++) bytes.writeDoubleLE(valueAt(scrape), (scrape * bytes.length) / SCRAPES + 3);
+  for (let scrape = 0; scrape < SCRAPES; scrape++)
+    bytes.writeDoubleLE(valueAt(scrape), (scrape * bytes.length) / SCRAPES + 3);
   return bytes;
 }
 
 /** A syslog in which a page fault of six lines comes every hundred lines. */
 export function kernelLog(lines) {
-  const fault = ['[gfxhub0] no-retry page fault (src_id:0 ring:24 vmid:3 pasid:32769)', ' Process python3 pid 41 thread python3 pid 41', '  in page starting at address 0x00007f3a5c000000 from IH client 0x1b (UTCL2)', 'VM_L2_PROTECTION_FAULT_STATUS:0x00301031', '\t MORE_FAULTS: 0x1', '\t RW: 0x0'];
+  const fault = [
+    '[gfxhub0] no-retry page fault (src_id:0 ring:24 vmid:3 pasid:32769)',
+    ' Process python3 pid 41 thread python3 pid 41',
+    '  in page starting at address 0x00007f3a5c000000 from IH client 0x1b (UTCL2)',
+    'VM_L2_PROTECTION_FAULT_STATUS:0x00301031',
+    '\t MORE_FAULTS: 0x1',
+    '\t RW: 0x0',
+  ];
   return Array.from({ length: lines }, (_, at) => {
-    const message = fault[at % 100] ? `amdgpu 0000:05:00.0: amdgpu: ${fault[at % 100]}` : `audit: type=1400 audit(${at}): apparmor="STATUS" operation="profile_load"`;
+    const message = fault[at % 100]
+      ? `amdgpu 0000:05:00.0: amdgpu: ${fault[at % 100]}`
+      : `audit: type=1400 audit(${at}): apparmor="STATUS" operation="profile_load"`;
     return `${new Date(1.7e12 + at * 1000).toISOString()} node7 kernel: ${message}\n`;
   }).join('');
 }

@@ -29,8 +29,17 @@ report('a kernel log of a million lines', local.tenfold, 'ms');
 report('that log, against a tenth of it', local.tenfold / local.log, 'times as long', { atMost: 10 });
 
 const SERVERS = {
-  prometheus: (address, folder) => ['--config.file=/dev/null', `--storage.tsdb.path=${folder}`, '--web.enable-remote-write-receiver', `--web.listen-address=${address}`],
-  'victoria-metrics': (address, folder) => [`-storageDataPath=${folder}`, `-httpListenAddr=${address}`, '-search.disableCache'],
+  prometheus: (address, folder) => [
+    '--config.file=/dev/null',
+    `--storage.tsdb.path=${folder}`,
+    '--web.enable-remote-write-receiver',
+    `--web.listen-address=${address}`,
+  ],
+  'victoria-metrics': (address, folder) => [
+    `-storageDataPath=${folder}`,
+    `-httpListenAddr=${address}`,
+    '-search.disableCache',
+  ],
 };
 
 async function freeAddress() {
@@ -57,7 +66,8 @@ async function timeFleet(program, url) {
     assert(response.ok, await response.text());
   }
   const args = ['fleet', '--prometheus', url];
-  const found = async () => JSON.parse(spawnSync(GFXKIT[0], [GFXKIT[1], ...args, '--json'], { maxBuffer: 1 << 30 }).stdout);
+  const found = async () =>
+    JSON.parse(spawnSync(GFXKIT[0], [GFXKIT[1], ...args, '--json'], { maxBuffer: 1 << 30 }).stdout);
   await until(async () => (await found()).idle.length === 800);
   const times = timeCommands({ survey: tolerant(...args), job: tolerant(...args, '--job', 'big') }, 5);
   const { gpu_count, unhealthy, outliers } = await found();
