@@ -66,10 +66,18 @@ export const programName = (command: unknown): string | undefined =>
 export class StringTable {
   readonly strings = [''];
   private readonly ids = new Map([['', 0]]);
-  // A slice would keep the whole chunk that it was cut from alive, so a new string is copied.
+  /** Kernels' names run to kilobytes, and comparing with the last of the same length is faster than hashing. */
+  private readonly lastOfLength = new Uint32Array(4096);
+
   intern(text: string): number {
-    const known = this.ids.get(text);
-    if (known !== undefined) return known;
+    const slot = text.length % this.lastOfLength.length;
+    if (this.strings[this.lastOfLength[slot] as number] !== text)
+      this.lastOfLength[slot] = this.ids.get(text) ?? this.addString(text);
+    return this.lastOfLength[slot] as number;
+  }
+
+  // A slice would keep the whole chunk that it was cut from alive, so a new string is copied.
+  private addString(text: string): number {
     const copy = Buffer.from(text).toString();
     this.ids.set(copy, this.strings.length);
     return this.strings.push(copy) - 1;
@@ -112,7 +120,14 @@ export class PartBuilder extends StringTable {
 
   /** The same from whole nanoseconds in decimal. Anything else is NaN. */
   timeOfDigits(digits: string): number {
-    return /^\d+$/.test(digits) ? this.time(Number(digits.slice(0, -9)), Number(digits.slice(-9))) : Number.NaN;
+    let [seconds, nanoseconds] = [0, digits === '' ? Number.NaN : 0];
+    for (let at = 0; at < digits.length; at++) {
+      const digit = digits.charCodeAt(at) - 0x30;
+      if (digit >>> 0 > 9) return Number.NaN;
+      if (at < digits.length - 9) seconds = seconds * 10 + digit;
+      else nanoseconds = nanoseconds * 10 + digit;
+    }
+    return Number.isNaN(nanoseconds) ? nanoseconds : this.time(seconds, nanoseconds);
   }
 
   owner(key: string | number = ''): Owner {

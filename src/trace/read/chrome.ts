@@ -135,7 +135,8 @@ class ChromeReader {
     const { event, builder } = this;
     const kind = event.kind ?? this.kindByName();
     const track = this.track(kind);
-    const [index, start] = [builder.length, builder.time(event.seconds, event.nanoseconds)];
+    const index = builder.length;
+    const start = builder.time(event.seconds, event.nanoseconds);
     const detail = event.stack > 0 ? this.stacks.get(event.stack) : event.detail();
     builder.add(kind, track, event.name, start, event.duration, event.correlation, event.size(), detail);
     if (opens && builder.length > index) remember(this.open, event.pid * 2 ** 26 + event.tid, () => []).push(index);

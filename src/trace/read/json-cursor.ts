@@ -1,10 +1,16 @@
 import { ByteTable, viewOf } from './byte-table.js';
 import { Malformed, OUT_OF_DATA } from './window.js';
 
-export const [QUOTE, OPEN_ARRAY, OPEN_OBJECT] = [0x22, 0x5b, 0x7b];
-const [COMMA, MINUS, POINT, ZERO, COLON, BACKSLASH, CLOSE_ARRAY, CLOSE_OBJECT] = [
-  0x2c, 0x2d, 0x2e, 0x30, 0x3a, 0x5c, 0x5d, 0x7d,
-];
+export const QUOTE = 0x22;
+export const OPEN_ARRAY = 0x5b;
+export const OPEN_OBJECT = 0x7b;
+const COMMA = 0x2c;
+const POINT = 0x2e;
+const ZERO = 0x30;
+const COLON = 0x3a;
+const BACKSLASH = 0x5c;
+const CLOSE_ARRAY = 0x5d;
+const CLOSE_OBJECT = 0x7d;
 const FOUR_SPACES = 0x20202020;
 
 function unescaped(raw: string): string {
@@ -188,23 +194,28 @@ export class JsonCursor {
    */
   time(unitDigits: 0 | 3): void {
     const { bytes } = this;
-    const end = this.token();
-    const start = this.tokenStart;
-    let point = start;
-    while (point < end && bytes[point] !== POINT) point++;
+    const quoted = this.peek() === QUOTE;
+    const start = quoted ? this.at + 1 : this.at;
+    let at = start;
+    while (((bytes[at] as number) - ZERO) >>> 0 < 10) at++;
+    const point = at;
     const split = point - 9 + unitDigits;
-    let [seconds, nanoseconds, plain] = [0, 0, end > start && bytes[start] !== MINUS];
-    for (let at = start; at < end; at++) {
-      if (at === point) continue;
-      const digit = (bytes[at] as number) - ZERO;
-      if (digit >>> 0 > 9) plain = false;
-      else if (at < split) seconds = seconds * 10 + digit;
-      else if (at <= point + unitDigits) nanoseconds = nanoseconds * 10 + digit;
-      else if (at === point + unitDigits + 1 && digit >= 5) nanoseconds++;
+    let seconds = 0;
+    let nanoseconds = 0;
+    for (at = start; at < split; at++) seconds = seconds * 10 + ((bytes[at] as number) - ZERO);
+    for (; at < point; at++) nanoseconds = nanoseconds * 10 + ((bytes[at] as number) - ZERO);
+    if (bytes[at] === POINT) at++;
+    for (let place = 0; place <= unitDigits || ((bytes[at] as number) - ZERO) >>> 0 < 10; place++) {
+      const digit = ((bytes[at] as number) - ZERO) >>> 0 < 10 ? (bytes[at++] as number) - ZERO : 0;
+      if (place < unitDigits) nanoseconds = nanoseconds * 10 + digit;
+      else if (place === unitDigits && digit >= 5) nanoseconds++;
     }
-    for (let at = Math.max(end, point + 1); at <= point + unitDigits; at++) nanoseconds *= 10;
-    if (!plain) {
-      const total = Number(bytes.toString('latin1', start, end) || Number.NaN) * 10 ** unitDigits;
+    const next = bytes[at] as number;
+    const ends = quoted ? next === QUOTE : next === COMMA || next <= 0x20 || next === CLOSE_OBJECT;
+    if (point > start && at < this.length && ends) this.at = quoted ? at + 1 : at;
+    else {
+      // A sign or an exponent, or no number at all.
+      const total = Number(this.text() || Number.NaN) * 10 ** unitDigits;
       seconds = Math.floor(total / 1e9);
       nanoseconds = Math.round(total - seconds * 1e9);
     }

@@ -2,7 +2,7 @@ import type { ByteStreamOptions } from '../../io/byte-stream.js';
 import { type GpuIdentity, Kind } from '../model.js';
 import { type Owner, type PartBuilder, programName, remember } from '../part.js';
 import { COPY_TRACK, copyAgent, DRIVER_TRACK, isDriverKind, kindOfCategory } from '../vocabulary.js';
-import { type JsonCursor, keyTable } from './json-cursor.js';
+import { type JsonCursor, keyTable, OPEN_OBJECT } from './json-cursor.js';
 import { type JsonReaders, walkJson } from './json-walk.js';
 
 // The layout is that of rocprofiler-sdk's generateJSON.cpp. Names and agents come before the records that use them.
@@ -110,7 +110,7 @@ class Rocprofv3Reader {
       else if (field >= START) {
         cursor.time(0);
         values[field] = values[END] = this.builder.time(cursor.seconds, cursor.nanoseconds);
-      } else if (cursor.peek() !== 0x7b) values[field] = cursor.number();
+      } else if (cursor.peek() !== OPEN_OBJECT) values[field] = cursor.number();
       else {
         cursor.enter();
         for (let key = cursor.key(ID); key >= 0; key = cursor.key(ID)) {

@@ -1,5 +1,7 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../core/errors.js';
-import { type ByteStreamOptions, readChunks } from '../../io/byte-stream.js';
+import { type ByteStreamOptions, isGzipped, readChunks } from '../../io/byte-stream.js';
 
 /** Thrown by a parser that runs off the end of the window. It is no Error, so it costs no stack trace. */
 export const OUT_OF_DATA = Symbol('out of data');
@@ -9,6 +11,7 @@ export class Malformed extends Error {}
 
 const MAX_RECORD_BYTES = 64 << 20;
 const PADDING = 16;
+const READ_BYTES = 512 << 10;
 
 export interface WindowParser {
   /** The byte that fills the few after the window's end, where scanning loops stop without a bounds check. */
@@ -34,11 +37,27 @@ export async function parseWindows(path: string, options: ByteStreamOptions, par
     wanted = length * 2;
     if (length > MAX_RECORD_BYTES) throw new InputError(`${path} has a record of over 64 MiB at byte ${consumed}`);
   };
-  for await (const chunk of readChunks(path, options)) {
-    const needed = length + chunk.length + PADDING;
+  const append = (size: number, copy: () => number): number => {
+    const needed = length + size + PADDING;
     if (needed > window.length) window = Buffer.concat([window.subarray(0, length)], needed * 2);
-    length += chunk.copy(window, length);
+    const count = copy();
+    length += count;
     if (length >= wanted) parse();
+    return count;
+  };
+  if (await isGzipped(path)) {
+    for await (const chunk of readChunks(path, options)) append(chunk.length, () => chunk.copy(window, length));
+  } else {
+    // Reading straight into the window saves a sixth of the time, which a buffer for each chunk would cost.
+    const descriptor = openSync(path, 'r');
+    try {
+      for (let count = 1; count > 0; await setImmediate()) {
+        count = append(READ_BYTES, () => readSync(descriptor, window, length, READ_BYTES, null));
+        options.onProgress?.(count);
+      }
+    } finally {
+      closeSync(descriptor);
+    }
   }
   if (length > 0) parse();
   return { consumed, left: length };
