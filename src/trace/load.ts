@@ -1,3 +1,4 @@
+import { alignRanks } from './align.js';
 import { assemble } from './assemble.js';
 import { Kind, type Trace } from './model.js';
 import { type Part, remember } from './part.js';
@@ -70,7 +71,9 @@ export async function loadParts(paths: readonly string[], options: LoadOptions =
   const parts = await readParts(inputs, options.onProgress);
   if (parts.length === 1) return parts;
   rankByName(parts);
-  return withoutExcerpts(parts, inputs);
+  const distinct = withoutExcerpts(parts, inputs);
+  alignRanks(distinct);
+  return distinct;
 }
 
 /** Reads files, or folders of them, into one trace. Formats are told by content, and inputs are never changed. */

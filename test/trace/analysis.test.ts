@@ -266,6 +266,17 @@ describe('collectives', () => {
     ]);
   });
 
+  test('ranks on other clocks are put on one', async () => {
+    const rank = (number, ts, dur) => pytorch([kernel(RCCL, ts, dur)], { distributedInfo: { rank: number } });
+    const { gpus, warnings } = summarize(
+      await loadTrace(scratch({ 'a.json': rank(0, 100, 50), 'b.json': rank(1, 9e9, 20) })),
+    );
+    expect([gpus.map(({ start_ns }) => start_ns), warnings]).toEqual([
+      [0, 30_000],
+      [expect.stringContaining('other clocks')],
+    ]);
+  });
+
   test('ranks that take turns to be late have no straggler', async () => {
     expect((await job((rank, round) => (rank === round ? 400 : 0))).straggler_rank).toBeNull();
   });

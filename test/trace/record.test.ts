@@ -186,6 +186,26 @@ describe('the program', () => {
     ]);
   });
 
+  test('outlives a hang-up under nohup', async () => {
+    const cwd = scratch();
+    const record = [
+      process.execPath,
+      BIN,
+      'record',
+      ...BARE,
+      '--',
+      'sh',
+      '-c',
+      `touch up; ${idleUntil('done')}; exit 4`,
+    ];
+    // This is how nohup leaves the input of a command that was started on a terminal.
+    const { child, ended } = start(['sh', '-c', 'exec nohup "$@" 0>/dev/null', 'sh', ...record], { cwd });
+    await until(() => existsSync(join(cwd, 'up')));
+    process.kill(-child.pid, 'SIGHUP');
+    writeFileSync(join(cwd, 'done'), '');
+    expect(await ended).toEqual([4, null]);
+  });
+
   test('runs when nothing else works, and each missing source is named with its cause', async () => {
     const cwd = scratch();
     const env = {

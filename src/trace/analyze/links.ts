@@ -6,6 +6,9 @@ import { firstIndex } from './search.js';
 /** No event. */
 export const NONE = -1;
 
+/** Older traces hold whole microseconds, so an event can seem to outlast the one around it by that much. */
+const ROUNDING_NS = 1000;
+
 /** Frames of PyTorch and of the interpreter, which say less than the program's own. */
 const LIBRARY_FRAME = /^(<built-in|<string>|nn\.Module: |(\S*\/)?(torch|triton)\/)/;
 
@@ -65,7 +68,8 @@ export class Links {
       const event = list[index] as number;
       let outer = list[index - 1] as number;
       if (events.track(outer) !== events.track(event)) continue;
-      while (outer !== NONE && events.end(outer) <= events.start(event)) outer = above[outer] as number;
+      const reach = Math.max(events.start(event), events.end(event) - ROUNDING_NS - 1);
+      while (outer !== NONE && events.end(outer) <= reach) outer = above[outer] as number;
       above[event] = outer;
     }
   }

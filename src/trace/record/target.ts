@@ -1,5 +1,5 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
-import { closeSync, fstatSync, openSync, readSync, realpathSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Writable } from 'node:stream';
 import { errorCause, MachineError } from '../../core/errors.js';
@@ -41,6 +41,15 @@ function isOpen(descriptor: number): boolean {
   }
 }
 
+/** Node forgets that `nohup` had SIGHUP ignored, but `nohup` leaves another mark: an input that cannot be read. */
+function isUnderNohup(): boolean {
+  try {
+    return /^flags:\s*\d*1$/m.test(readFileSync('/proc/self/fdinfo/0', 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
 /** A program that waits to start, so that the samplers can attach to its process first. */
 export class HeldProgram {
   readonly pid: number;
@@ -57,7 +66,12 @@ export class HeldProgram {
     stdio[gate] = 'pipe';
     // Unlike dash, bash keeps exported functions such as `module`. In POSIX mode it reads no start-up file.
     const bash = findProgram('bash', ['/bin']);
-    const script = ['-c', `read -r _ <&${gate} && exec "$@" ${gate}<&-`, 'gfxkit', ...command];
+    const script = [
+      '-c',
+      `${isUnderNohup() ? 'trap "" HUP; ' : ''}read -r _ <&${gate} && exec "$@" ${gate}<&-`,
+      'gfxkit',
+      ...command,
+    ];
     this.child = spawn(bash ?? '/bin/sh', bash ? ['--posix', '--norc', ...script] : script, {
       env,
       stdio: Array.from(stdio, (each) => each ?? 'ignore'),
