@@ -16,7 +16,8 @@ const total = (values) => values.reduce((a, b) => a + b);
 const scrape = (url) =>
   new Promise((resolve, reject) => {
     const chunks = [];
-    const read = (response) => response.on('data', (chunk) => chunks.push(chunk)).on('end', () => resolve(Buffer.concat(chunks)));
+    const read = (response) =>
+      response.on('data', (chunk) => chunks.push(chunk)).on('end', () => resolve(Buffer.concat(chunks)));
     get(`${url}/metrics`, { agent: connection }, read).on('error', reject);
   });
 
@@ -29,8 +30,11 @@ async function withAgent(args, use) {
       child.on('exit', () => reject(new Error('the agent did not start')));
     });
     const pids = [child.pid, ...proc(child.pid, `task/${child.pid}/children`).trim().split(' ')];
-    const threads = (pid) => readdirSync(`/proc/${pid}/task`).map((task) => Number.parseInt(proc(pid, `task/${task}/schedstat`), 10));
-    const megabytes = (key) => total(pids.map((pid) => Number(new RegExp(`^${key}: +(\\d+)`, 'm').exec(proc(pid, 'smaps_rollup'))[1]))) * 1024e-6;
+    const threads = (pid) =>
+      readdirSync(`/proc/${pid}/task`).map((task) => Number.parseInt(proc(pid, `task/${task}/schedstat`), 10));
+    const megabytes = (key) =>
+      total(pids.map((pid) => Number(new RegExp(`^${key}: +(\\d+)`, 'm').exec(proc(pid, 'smaps_rollup'))[1]))) *
+      1024e-6;
     const cpuPercent = async (seconds) => {
       const before = total(pids.flatMap(threads));
       await sleep(seconds * 1000);

@@ -10,7 +10,7 @@ const folder = scratch();
 const inFolder = (name) => join(folder, name);
 
 /** The median wall seconds, CPU seconds and peak megabytes of each command. They take turns. */
-function measure(commands, runs) {
+function measure(commands, runs, figuresIn = () => ({})) {
   const results = commands.map(() => []);
   for (let run = 0; run < runs; run++) {
     for (const [index, command] of commands.entries()) {
@@ -22,7 +22,12 @@ function measure(commands, runs) {
       });
       if (status !== 0) throw new Error(`${command.join(' ')} exited with ${status}: ${stderr}`);
       const [wall, user, system, kilobytes] = readFileSync(inFolder('time'), 'utf8').split(' ').map(Number);
-      results[index].push({ wall, cpu: user + system, megabytes: (kilobytes * 1024) / 1e6, printed: Number(stdout) });
+      results[index].push({
+        wall,
+        cpu: user + system,
+        megabytes: (kilobytes * 1024) / 1e6,
+        ...figuresIn(String(stdout)),
+      });
     }
   }
   return results.map((all) =>
@@ -98,19 +103,19 @@ const PARTS = {
       report(`${name}: CPU`, measure([[...GFXKIT, 'trace', ...args]], 1)[0].cpu, 's');
   },
 
-  // The program times its own loop, so the recorder's start and finish are reported apart.
+  // The program times its own loop, so the recorder's start and finish do not count as a slowdown.
   record() {
-    const loop = 'const t = performance.now(); let x = 1; for (let i = 0; i < 2e9; i++) x = (x * 31 + i) | 0;';
-    const program = [process.execPath, '-e', `${loop} console.log(performance.now() - t + (x & 0))`];
-    const [plain, recorded] = measure([program, [...GFXKIT, 'record', '--', ...program]], 9);
-    report('slowdown of a CPU-bound loop under record', 100 * (recorded.printed / plain.printed - 1), '%', {
-      atMost: 2,
-    });
-    report(
-      "the recorder's start and finish",
-      recorded.wall - plain.wall - (recorded.printed - plain.printed) / 1000,
-      's',
-    );
+    const loop = `const [start, before] = [performance.now(), process.cpuUsage()];
+      let x = 1;
+      for (let i = 0; i < 2e9; i++) x = (Math.imul(x, 31) + i) | 0;
+      const { user, system } = process.cpuUsage(before);
+      console.log(JSON.stringify({ loopWall: (performance.now() - start) / 1e3, loopCpu: (user + system) / 1e6, x }))`;
+    const program = [process.execPath, '-e', loop];
+    const [plain, recorded] = measure([program, [...GFXKIT, 'record', '--', ...program]], 11, JSON.parse);
+    const slowdown = (key) => 100 * (recorded[key] / plain[key] - 1);
+    report('slowdown of a CPU-bound loop under record, wall', slowdown('loopWall'), '%', { atMost: 2 });
+    report('slowdown of a CPU-bound loop under record, CPU', slowdown('loopCpu'), '%', { atMost: 2 });
+    report("the recorder's start and finish", recorded.wall - recorded.loopWall - (plain.wall - plain.loopWall), 's');
   },
 };
 

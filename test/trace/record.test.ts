@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -53,6 +54,14 @@ describe.skipIf(!hasProgram('perf'))('with real perf', () => {
     gfxkit(['record', ...QUIET, '-o', 'run.json', '--', PYTHON, 'job.py'], { cwd });
     const top = (await summaryIn(cwd, 'run.json')).functions.slice(0, 2).map(({ name }) => name.split(':')[2]);
     expect(top.sort()).toEqual(['early', 'late']);
+  });
+
+  test.skipIf(!hasProgram('setpriv')).each(['fp', 'dwarf'])('%s stacks need no privilege', (stacks) => {
+    const unprivileged = process.getuid() === 0 ? ['--bounding-set=-all', '--inh-caps=-all'] : [];
+    const record = [process.execPath, BIN, 'record', ...QUIET, '--stacks', stacks, '--', ...burn(300)];
+    expect(spawnSync('setpriv', [...unprivileged, ...record], { cwd: scratch(), encoding: 'utf8' }).stderr).toMatch(
+      /^Recorded [1-9]\d* CPU stacks/,
+    );
   });
 
   test('attaching twice leaves the process running, and both recordings', async () => {

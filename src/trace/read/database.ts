@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import type { ByteStreamOptions } from '../../io/byte-stream.js';
+import { type ByteStreamOptions, readHead } from '../../io/byte-stream.js';
 import { openDatabase } from '../../io/sqlite.js';
 import { Kind } from '../model.js';
 import type { PartBuilder } from '../part.js';
@@ -46,6 +46,12 @@ const SCHEMAS: { format: string; marks: string[]; read(source: SqlSource): void 
   { format: 'rocprof v1 database', marks: ['OPS', 'A', 'HIP', 'HSA'], read: readRocprofV1 },
 ];
 
+/** Whether a file has fewer pages than its header counts. */
+async function isShort(path: string, source: SqlSource): Promise<boolean> {
+  const [[pages = 0] = []] = source.all<[number]>([], 'PRAGMA page_count');
+  return pages < (await readHead(path, 100)).readUInt32BE(28);
+}
+
 /** Any of the profilers' SQLite files, told apart by their tables. */
 export async function readDatabase(builder: PartBuilder, options: ByteStreamOptions): Promise<void> {
   const database = await openDatabase(builder.path, options);
@@ -60,6 +66,7 @@ export async function readDatabase(builder: PartBuilder, options: ByteStreamOpti
       throw new InputError(`${builder.path} is a SQLite database, but not a trace`, hint);
     }
     builder.format = schema.format;
+    if (await isShort(builder.path, source)) source.warnOfDamage();
     schema.read(source);
   } finally {
     database.close();

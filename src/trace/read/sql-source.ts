@@ -25,6 +25,10 @@ export class SqlSource {
 
   private damaged(error: unknown): void {
     if (!(error instanceof InputError && /malformed|disk I\/O/.test(error.message))) throw error;
+    this.warnOfDamage();
+  }
+
+  warnOfDamage(): void {
     this.builder.warn(`${this.builder.path} is cut off or damaged: read what it still holds`);
   }
 

@@ -33,18 +33,9 @@ export class PerfSampler {
     const env = { ...process.env, DEBUGINFOD_URLS: '', LC_ALL: 'C' };
     const scriptArgs = ['script', '-i', '-', '--ns', '--no-inline', '--show-lost-events', '-F', SCRIPT_FIELDS];
     this.script = new Helper(perf, scriptArgs, 'pipe', env);
-    const sampling = [
-      '-e',
-      'cpu-clock',
-      '-F',
-      String(hz),
-      '--call-graph',
-      stacks,
-      '-k',
-      'CLOCK_BOOTTIME',
-      '-p',
-      pids.join(),
-    ];
+    // Recent kernels refuse an ordinary user who asks for the kernel's frames too.
+    const unwinding = ['--call-graph', stacks, '--user-callchains'];
+    const sampling = ['-e', 'cpu-clock', '-F', String(hz), ...unwinding, '-k', 'CLOCK_BOOTTIME', '-p', pids.join()];
     // perf stops with its workload, and `cat` ends when we close its input or die.
     const args = [
       'record',
