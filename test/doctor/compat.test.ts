@@ -80,6 +80,8 @@ test.each([
   [{ rocm: '10.1.0', gpu: 'MI300X' }, 'unknown', 'no tables'],
   [{ rocm: '10.0', gpu: '7900xtx', os: 'wsl 24.04' }, 'supported'],
   [{ gpu: 'RTX 4090' }, 'unknown', 'not an AMD GPU'],
+  [{ gpu: 'MI300X', os: 'windows' }, 'unsupported', 'Windows'],
+  [{ gpu: 'Ryzen AI 7 PRO 360' }, 'unknown', 'highlights'],
   [{ gpu: 'rx 580' }, 'unsupported', 'gfx803'],
 ])('%j is %s', (combination, verdict, reason) => {
   expect(compat(combination)).toMatchObject({ verdict, reasons: reason ? [expect.stringContaining(reason)] : [] });

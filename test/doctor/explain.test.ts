@@ -100,6 +100,11 @@ test('a log gives the same findings however it is cut into pieces', () => {
   fc.assert(fc.property(fc.array(fc.nat(log.length)), same));
 });
 
+test('text that nearly matches, again and again, is passed over', () => {
+  for (const text of ['wave_1: pc=0x1 <', 'Depends: roc (= ', 'HSA_OVERRIDE_GFX_VERSION']) expect(explain(text.repeat(300_000))).toEqual([]);
+  expect(explain(`wave_1: pc=0x1 ${'<>'.repeat(900)}\n`.repeat(2000))).toEqual([]);
+});
+
 test('the text can be an argument, standard input or a file', () => {
   const text = 'HIP error: invalid device function';
   const cwd = scratch({ 'a.log.gz': gzipSync(text), 'b.txt': Buffer.from(`\ufeff${text}`, 'utf16le') });

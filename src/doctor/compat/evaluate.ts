@@ -123,6 +123,15 @@ function nearestTo(asked: Combination, gpus: readonly Gpu[]): Compatibility['nea
   return best ? { combination: best.combination, changed: best.changed } : null;
 }
 
+/** Where no release was named and none fits: the answer of the newest one that lists the GPU, or else of the newest. */
+function mostTelling(answers: Answer[]): Answer | undefined {
+  const listed = answers.filter(({ release, gpu }) => forGpu(release.gpus, gpu).length > 0);
+  const disputed = answers.find(({ release, gpu }) => forGpu(release.conflicts, gpu).some(({ decides }) => decides));
+  const newestFirst = (some: Answer[]) =>
+    some.toSorted((a, b) => compareVersions(b.release.version, a.release.version));
+  return newestFirst(listed)[0] ?? disputed ?? newestFirst(answers)[0];
+}
+
 function beyondTables(check: Check, nearest: Compatibility['nearest']): Compatibility {
   const checks = [{ part: check.part, verdict: check.verdict, text: check.text, source: null }];
   return { verdict: 'unknown', reasons: [check.text], rocm: null, checks, nearest, fits: {}, known_issues: [] };
@@ -137,10 +146,7 @@ export function compat(asked: Combination): Compatibility {
   }
   const releases = findReleases(asked.rocm);
   const answers = answersFor(asked, releases, gpus);
-  // A release that is known only in part must not turn every other release's "no" into "unknown".
-  const best = answers.find(
-    (each) => each.verdict !== 'unknown' || asked.rocm || !each.release.partial.includes('gpus'),
-  );
+  const best = asked.rocm || answers[0]?.verdict === 'supported' ? answers[0] : mostTelling(answers);
   if (!best) {
     const text = `gfxkit has no tables for ROCm ${asked.rocm}; it has 6.0 to 7.1, 7.13, 7.14 and 10.0`;
     return beyondTables(unknown('rocm', text), nearestTo(asked, gpus));

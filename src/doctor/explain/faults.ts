@@ -6,7 +6,6 @@ import { MEMORY_FAULT, WAVE_STOPPED } from './symptoms.js';
 
 const FAULT =
   /memory access fault by GPU|HSA_AMD_GPU_MEMORY_FAULT_EVENT|HSA_STATUS_ERROR_MEMORY_(APERTURE_VIOLATION|FAULT)|hipErrorIllegalAddress|an illegal memory access was encountered|\[(gfx|mm)hub\d?\].{0,20}page fault/i;
-const WAVE = /wave_\d+: pc=(0x[\da-f]+)(?:.*?<(.*)>)?.*\(stopped, reason: (\w+)/;
 
 /** The lines that `FaultReader` learns from. */
 export const FAULT_LINES = new RegExp(
@@ -48,7 +47,13 @@ export class FaultReader {
     if (FAULT.test(line)) this.fault ??= line.trim();
     const address = /(?:(?:on|at) (?:virtual )?address|Faulting page:) (0x[\da-f]+|\(nil\))/i.exec(line)?.[1];
     if (this.fault) this.address ??= address;
-    const [, pc, kernel, reason] = WAVE.exec(line) ?? [];
+    const pc = /wave_\d+: pc=(0x[\da-f]+)/.exec(line)?.[1];
+    const reason = /\(stopped, reason: (\w+)/.exec(line)?.[1];
+    // From ROCm 7 on, the wave's line names its kernel in angle brackets.
+    const kernel =
+      pc && reason !== 'NONE' && line.includes('<')
+        ? line.slice(line.indexOf('<') + 1, line.lastIndexOf('>'))
+        : undefined;
     if (pc && reason && reason !== 'NONE') {
       this.waves++;
       this.wave ??= { pc, reason };

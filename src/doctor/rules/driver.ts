@@ -155,7 +155,7 @@ $ gfxkit compat --gpu NAME`,
     title: 'amdgpu-dkms has no module for the running kernel',
     fix: 'Install the headers, build it and reboot:\n$ sudo apt install "linux-headers-$(uname -r)"   # or: sudo dnf install "kernel-devel-$(uname -r)"\n$ sudo dkms autoinstall',
     source: 'https://github.com/ROCm/amdgpu/issues/115',
-    message: /kernel headers for kernel \S+ cannot be found/,
+    message: /kernel headers for kernel \S{1,200} cannot be found/,
     causedBy: ['dkms-build-failed', 'secure-boot'],
     check({ host, driver, kernel, container }) {
       if (container || !kernel || driver.dkms.length === 0 || driver.builtForKernel || driver.moduleVersion)
@@ -204,7 +204,7 @@ $ gfxkit compat --gpu NAME`,
     fix: `Install the newest linux-firmware (on Debian, firmware-amd-graphics), run this and reboot:\n${REBUILD_BOOT}`,
     source: rocmIssue(1357),
     // The driver also looks for optional files, and runs without them.
-    message: /Direct firmware load for amdgpu\/(?!\w*(_ta|_cap|ip_discovery)\.bin)\S+ failed/,
+    message: /Direct firmware load for amdgpu\/(?!\w*(_ta|_cap|ip_discovery)\.bin)\S{1,200} failed/,
     causedBy: ['bar-unassigned'],
     check(machine) {
       if (failedProbe(machine).length === 0) return false;

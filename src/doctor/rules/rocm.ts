@@ -137,7 +137,7 @@ export const ROCM_RULES: Rule[] = [
     title: "The distribution's ROCm packages outrank AMD's",
     fix: "Pin AMD's repository, and remove the distribution's copies:\n$ printf 'Package: *\\nPin: release o=repo.radeon.com\\nPin-Priority: 600\\n' | sudo tee /etc/apt/preferences.d/rocm-pin-600\n$ sudo apt purge rocminfo rocm-cmake hipcc",
     source: rocmIssue(1899),
-    message: /Depends: (roc|hip|hsa)\S* \(= [^)]*\) but \S+ is to be installed/,
+    message: /Depends: (roc|hip|hsa)\S{0,200} \(= [^)]{0,200}\) but \S{1,200} is to be installed/,
     check: checkAptPin,
   },
   {

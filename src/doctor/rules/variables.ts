@@ -72,7 +72,7 @@ export const VARIABLE_RULES: Rule[] = [
     title: `${OVERRIDE} is not a version`,
     fix: `Write the target as three numbers, such as 10.3.0 for gfx1030, or:\n$ unset ${OVERRIDE}`,
     source: 'https://github.com/ollama/ollama/issues/2718',
-    message: /HSA_OVERRIDE_GFX_VERSION\S* \S* ?is invalid/,
+    message: /HSA_OVERRIDE_GFX_VERSION\S{0,200} \S{0,200} ?is invalid/,
     check(machine) {
       const setting =
         machine.cards.length > 0 && overrides(machine).find(({ value }) => value !== '' && !overriddenTarget(value));
