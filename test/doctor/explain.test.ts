@@ -101,7 +101,8 @@ test('a log gives the same findings however it is cut into pieces', () => {
 });
 
 test('text that nearly matches, again and again, is passed over', () => {
-  for (const text of ['wave_1: pc=0x1 <', 'Depends: roc (= ', 'HSA_OVERRIDE_GFX_VERSION']) expect(explain(text.repeat(300_000))).toEqual([]);
+  for (const text of ['wave_1: pc=0x1 <', 'Depends: roc (= ', 'HSA_OVERRIDE_GFX_VERSION'])
+    expect(explain(text.repeat(300_000))).toEqual([]);
   expect(explain(`wave_1: pc=0x1 ${'<>'.repeat(900)}\n`.repeat(2000))).toEqual([]);
 });
 
