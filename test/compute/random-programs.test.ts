@@ -3,7 +3,8 @@ import { test } from 'vitest';
 import { openDevice } from './support/compute.js';
 import { checkRandomProgram } from './support/random-check.js';
 
-const seeds = fc.sample(fc.noBias(fc.nat()), Number(process.env.GFXKIT_PROGRAMS ?? 16));
+// GCC 12 miscompiles the first unless its dominator pass is off.
+const seeds = [1056732250, ...fc.sample(fc.noBias(fc.nat()), Number(process.env.GFXKIT_PROGRAMS ?? 16))];
 
 test.concurrent.each(seeds)('random program %d gives what JavaScript gives', async (seed) => {
   const device = await openDevice('cpu', { waveSize: 32, checked: seed % 5 === 0 });

@@ -16,6 +16,7 @@ const FLAGS = [
 
 interface Compiler {
   program: string;
+  flags: string[];
   /** Its predefined macros, which name its version and this CPU's features. A home folder may serve many machines. */
   identity: string;
 }
@@ -34,15 +35,17 @@ async function findCompiler(): Promise<Compiler> {
     );
   const { status, output, log } = await runCompiler(program, [...FLAGS, '-dM', '-E', '-x', 'c', '-'], '');
   if (status !== 0) throw new MachineError(`${program} does not work: ${log}`);
-  return { program, identity: String(output).split('\n').sort().join() };
+  // GCC 12's dominator pass drops masked vector stores that it should keep, as the random-program tests show.
+  const flags = output.includes('__clang__') ? FLAGS : [...FLAGS, '-fno-tree-dominator-opts'];
+  return { program, flags, identity: String(output).split('\n').sort().join() };
 }
 
 /** Compiles C for this CPU, or finds it in the cache, and loads it. */
 export async function loadC(source: string, what: string): Promise<LibraryHandle> {
   compiler ??= findCompiler();
-  const { program, identity } = await compiler;
-  const path = await cachedFile([identity, ...FLAGS, source], async (output) => {
-    const { status, log } = await runCompiler(program, [...FLAGS, '-x', 'c', '-', '-o', output, '-lm'], source);
+  const { program, flags, identity } = await compiler;
+  const path = await cachedFile([identity, ...flags, source], async (output) => {
+    const { status, log } = await runCompiler(program, [...flags, '-x', 'c', '-', '-o', output, '-lm'], source);
     if (status !== 0) throw new MachineError(`${program} could not compile ${what}:\n${log}`);
   });
   try {

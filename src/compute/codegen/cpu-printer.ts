@@ -33,8 +33,11 @@ export class CpuPrinter extends Printer {
     if (!VECTOR_MATHS.has(name)) return `__builtin_${symbol}(${args.join(', ')})`;
     const simd =
       '#if __x86_64__ && !__clang__ && __has_include(<gnu/libc-version.h>)\n__attribute__((simd("notinbranch")))\n#endif';
-    this.support.set(symbol, `${simd}\n${C_TYPES[type]} ${symbol}(${args.map(() => C_TYPES[type]).join(', ')});`);
-    return `${symbol}(${args.join(', ')})`;
+    // Under its own name, GCC would merge sin with cos into a call that has no vector form.
+    const alias = name === 'sin' ? `gk_${symbol}` : symbol;
+    const declaration = `${C_TYPES[type]} ${alias}(${args.map(() => C_TYPES[type]).join(', ')})`;
+    this.support.set(symbol, `${simd}\n${declaration} __asm__("${symbol}") __attribute__((const, nothrow));`);
+    return `${alias}(${args.join(', ')})`;
   }
 
   /** Stops the kernel with a message that names the thread. */

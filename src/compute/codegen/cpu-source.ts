@@ -3,6 +3,7 @@
 // holds the number of the place where thread t joins in again, and 0 while it runs.
 import {
   type Expr,
+  eachStmt,
   expressionsOf,
   type Label,
   type Loop,
@@ -42,9 +43,8 @@ function mayReadOwnWrite(stmts: readonly Stmt[], written = new Set<Memory>()): b
   return someStmt(stmts, (stmt) => {
     if (expressionsOf(stmt).some((expr) => someExpr(expr, aliased))) return true;
     // A loop's next turn comes after all of its writes.
-    someStmt(stmt.kind === 'loop' || stmt.kind === 'store' ? [stmt] : [], (part) => {
+    eachStmt(stmt.kind === 'loop' || stmt.kind === 'store' ? [stmt] : [], (part) => {
       if (part.kind === 'store' && part.place.memory.space === 'global') written.add(part.place.memory);
-      return false;
     });
     return false;
   });
@@ -54,11 +54,17 @@ class BlockPrinter extends CpuPrinter {
   private readonly uniformity = new Uniformity(this.program);
   private readonly threads = this.program.block.reduce((product, size) => product * size);
   /** What outlives one loop over the threads, and so has an element for each. */
-  private readonly kept = new Set<Variable | Memory>();
+  private kept = new Set<Variable | Memory>();
   private readonly places = new Map<object, number>();
   /** The labels outside the run that is being printed, and where its thread goes instead. */
   private leaving?: { labels: Label[]; next: string };
   private runs = 0;
+  /** Tests that hold for every thread of the loop that is being printed. */
+  private assumed?: Map<Expr, Expr>;
+
+  override expr(expr: Expr): string {
+    return this.assumed?.has(expr) ? '1' : super.expr(expr);
+  }
 
   protected override variable(variable: Variable): string {
     const definition = this.uniformity.recomputed.get(variable);
@@ -127,6 +133,20 @@ class BlockPrinter extends CpuPrinter {
       (name) => !this.uniformity.recomputed.has(name as Variable) && mentions(later, name),
     );
     const arrays = outliving.map((name) => this.perThread(name));
+    const general = this.threadLoop(stmts, masked);
+    const checks = this.checked ? new Map<Expr, Expr>() : this.uniformity.boundsChecks(stmts);
+    if (checks.size === 0) return [...arrays, ...general];
+    // All blocks but the last pass their bounds checks, and run a loop without them.
+    this.assumed = checks;
+    const plain = this.threadLoop(stmts, masked);
+    this.assumed = undefined;
+    return [
+      ...arrays,
+      ...this.ifElse([...checks.values()].map((test) => this.expr(test)).join(' && '), plain, general),
+    ];
+  }
+
+  private threadLoop(stmts: readonly Stmt[], masked: boolean): string[] {
     const leaving = { labels: this.uniformity.exits(stmts), next: `thread_done_${this.runs++}` };
     this.leaving = leaving;
     const body = this.statements(stmts);
@@ -134,7 +154,16 @@ class BlockPrinter extends CpuPrinter {
     if (body.length === 0) return [];
     const independent = !someStmt(stmts, ({ kind }) => kind === 'atomic') && !mayReadOwnWrite(stmts);
     const lines = leaving.labels.length > 0 ? [...braces('', body), `${leaving.next}:;`] : body;
-    return [...arrays, ...this.eachThread(lines, masked, independent)];
+    return this.eachThread(lines, masked, independent);
+  }
+
+  /** Prints statements that will be printed again, in another way. */
+  private firstOfTwo(stmts: readonly Stmt[]): string[] {
+    const before = this.kept;
+    this.kept = new Set(before);
+    const lines = this.list(stmts, false);
+    this.kept = before;
+    return lines;
   }
 
   private parks(stmts: readonly Stmt[]): boolean {
@@ -187,9 +216,9 @@ class BlockPrinter extends CpuPrinter {
         if (this.uniformity.varies(stmt.test)) return this.split(stmt, masked);
         return this.ifElse(this.expr(stmt.test), this.list(stmt.yes, masked), this.list(stmt.no, masked));
       case 'block':
-        return [...braces('', this.list(stmt.body, masked)), ...this.arrive(stmt.label)];
+        return this.labelled(stmt.label, braces('', this.list(stmt.body, masked)));
       case 'loop':
-        return [...this.loop(stmt, masked), ...this.arrive(stmt.label)];
+        return this.labelled(stmt.label, this.loop(stmt, masked));
       case 'break':
         return [`goto all_${stmt.label.name};`];
       default:
@@ -197,8 +226,9 @@ class BlockPrinter extends CpuPrinter {
     }
   }
 
-  private arrive(label: Label): string[] {
-    return this.uniformity.diverges(label) ? this.rejoin(label) : [`all_${label.name}:;`];
+  private labelled(label: Label, lines: string[]): string[] {
+    if (this.uniformity.diverges(label)) return [...lines, ...this.rejoin(label)];
+    return braces('', [`__label__ all_${label.name};`, ...lines, `all_${label.name}:;`]);
   }
 
   private loop({ label, test, body, update }: Loop, masked: boolean): string[] {
@@ -206,10 +236,11 @@ class BlockPrinter extends CpuPrinter {
     const check: Stmt[] = varies ? [{ kind: 'if', test: not(test), yes: [{ kind: 'break', label }], no: [] }] : [];
     const turn = [...check, ...body, ...update];
     const parks = this.parks(turn);
-    return braces(`while (${varies ? 1 : bare(this.expr(test))})`, [
-      ...this.list(turn, masked || parks),
-      ...(parks ? ['if (!live) break;'] : []),
-    ]);
+    // The turns that every thread takes need no masks.
+    const forAll = varies && !masked && !this.parks(body) ? this.uniformity.forAll(test, () => true) : undefined;
+    const together = forAll ? braces(`while ${this.expr(forAll)}`, this.firstOfTwo([...body, ...update])) : [];
+    const rest = [...this.list(turn, masked || parks), ...(parks ? ['if (!live) break;'] : [])];
+    return [...together, ...braces(`while (${varies ? 1 : bare(this.expr(test))})`, rest)];
   }
 
   private split(stmt: Extract<Stmt, { kind: 'if' }>, masked: boolean): string[] {
@@ -217,10 +248,7 @@ class BlockPrinter extends CpuPrinter {
     if (!synchronises([stmt])) {
       // Mostly a bounds check round a loop, which every thread passes in all blocks but the last.
       const count = this.eachThread([`passed += ${test};`], masked);
-      const before = [...this.kept];
-      const together = this.list(stmt.yes, false);
-      this.kept.clear();
-      for (const name of before) this.kept.add(name);
+      const together = this.firstOfTwo(stmt.yes);
       return braces('', [
         'int passed = 0;',
         ...count,

@@ -1,7 +1,9 @@
 // Finds what is the same for every running thread of a block. A CPU computes that once, outside its thread loops.
 import {
   childrenOf,
+  convert,
   type Expr,
+  eachStmt,
   isFloat,
   type Label,
   literal,
@@ -25,6 +27,7 @@ export interface Linear {
 
 const MAX_RECOMPUTED_NODES = 40;
 const MAX_STRIDE = 1 << 20;
+const OPPOSITES: Record<string, string> = { '<': '>=', '<=': '>', '>': '<=', '>=': '<' };
 
 export class Uniformity {
   private readonly varying = new Set<Variable>();
@@ -34,7 +37,10 @@ export class Uniformity {
   /** Cheap functions of the thread's position, which are computed again where needed and never stored. */
   readonly recomputed = new Map<Variable, Expr>();
 
-  constructor({ body }: Program) {
+  private readonly block: Program['block'];
+
+  constructor({ body, block }: Program) {
+    this.block = block;
     for (let found = -1; found < this.varying.size + this.divergent.size; ) {
       found = this.varying.size + this.divergent.size;
       this.visit(body, []);
@@ -121,6 +127,49 @@ export class Uniformity {
     });
     if (strides.some((stride) => stride < 0 || stride > MAX_STRIDE)) return whole;
     return { rest: op(expr.op, expr.type, ...[a.rest, b.rest].slice(0, expr.args.length)), strides };
+  }
+
+  /**
+   * A test for the whole block, of its first and last thread alone, that implies a bounds check for every thread.
+   * `known` says which variables the block can see.
+   */
+  forAll(test: Expr, known: (variable: Variable) => boolean, negated = false): Expr | undefined {
+    const definition = test.kind === 'read' && this.recomputed.get(test.variable);
+    if (definition) return this.forAll(definition, known, negated);
+    if (test.kind !== 'op') return undefined;
+    const [left, right] = test.args as [Expr, Expr];
+    if (test.op === '!') return this.forAll(left, known, !negated);
+    if (test.op === (negated ? '||' : '&&')) {
+      const [a, b] = [left, right].map((side) => this.forAll(side, known, negated));
+      return a && b && op('&&', 'bool', a, b);
+    }
+    const comparison = negated ? OPPOSITES[test.op] : test.op in OPPOSITES && test.op;
+    if (!comparison || left.type !== 'i32') return undefined;
+    const [low, high] = (comparison.startsWith('<') ? [left, right] : [right, left]).map((side) => {
+      const { rest, strides } = this.linear(side);
+      const hidden = (part: Expr) => part.kind === 'load' || (part.kind === 'read' && !known(part.variable));
+      if (this.varies(rest) || someExpr(rest, hidden)) return undefined;
+      const span = strides.reduce((total, stride, axis) => total + stride * ((this.block[axis] ?? 1) - 1), 0);
+      return { first: convert('i64', rest), last: op('+', 'i64', convert('i64', rest), literal('i64', span)) };
+    });
+    if (!low || !high) return undefined;
+    const ordered = op(comparison.endsWith('=') ? '<=' : '<', 'bool', low.last, high.first);
+    return op('&&', 'bool', ordered, op('<', 'bool', high.last, literal('i64', 2 ** 31)));
+  }
+
+  /** The tests in a run that look like bounds checks, each with its `forAll`. */
+  boundsChecks(stmts: readonly Stmt[]): Map<Expr, Expr> {
+    const [checks, declared] = [new Map<Expr, Expr>(), new Set<Variable>()];
+    const consider = (test: Expr) => {
+      const forAll = this.varies(test) ? this.forAll(test, (variable) => !declared.has(variable)) : undefined;
+      // A test against a constant picks out some threads, in every block alike.
+      if (forAll && someExpr(forAll, ({ kind }) => kind === 'read')) checks.set(test, forAll);
+    };
+    eachStmt(stmts, (stmt) => {
+      if (stmt.kind === 'let') declared.add(stmt.variable);
+      if (stmt.kind === 'if') consider(stmt.test);
+    });
+    return checks;
   }
 
   /** The labels outside these statements that they jump to. */

@@ -126,6 +126,13 @@ export function childrenOf(stmt: Stmt): Stmt[] {
 export const someStmt = (stmts: readonly Stmt[], test: (stmt: Stmt) => boolean): boolean =>
   stmts.some((stmt) => test(stmt) || someStmt(childrenOf(stmt), test));
 
+export function eachStmt(stmts: readonly Stmt[], visit: (stmt: Stmt) => void): void {
+  for (const stmt of stmts) {
+    visit(stmt);
+    eachStmt(childrenOf(stmt), visit);
+  }
+}
+
 export const breaksTo = (stmts: readonly Stmt[], label: Label): boolean =>
   someStmt(stmts, (stmt) => stmt.kind === 'break' && stmt.label === label);
 

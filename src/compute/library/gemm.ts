@@ -28,39 +28,17 @@ const SIDE = 16;
 
 /** Each thread sums `rows` by `columns` elements, a block's width apart, so that neighbours read neighbours. */
 const gemmKernel = memoised(
-  (
-    type: Scalar,
-    outType: Scalar,
-    transposeA: boolean,
-    transposeB: boolean,
-    rows: number,
-    columns: number,
-    depth: number,
-  ) =>
+  (type: Scalar, outType: Scalar, transposeA: boolean, transposeB: boolean, rows: number, columns: number) =>
     kernel(
       {
         name: 'gemm',
         block: [SIDE, SIDE],
         args: [i32, i32, i32, widen(type), type.array, type.array, widen(type), outType.array],
-        use: { T: widen(type), SIDE, transposeA, transposeB, rows, columns, depth },
+        use: { T: widen(type), SIDE, transposeA, transposeB, rows, columns },
       },
       (gpu, m, n, k, alpha, a, b, beta, out) => {
-        const {
-          T,
-          SIDE,
-          transposeA,
-          transposeB,
-          rows,
-          columns,
-          depth,
-          shared,
-          barrier,
-          blockIdx,
-          threadIdx,
-          ceil,
-          i32,
-        } = gpu;
-        const [height, width] = [SIDE * rows, SIDE * columns];
+        const { T, SIDE, transposeA, transposeB, rows, columns, shared, barrier, blockIdx, threadIdx, ceil, i32 } = gpu;
+        const [height, width, depth] = [SIDE * rows, SIDE * columns, SIDE];
         const across = ceil(n / width);
         const tiles = across * ceil(m / height);
         const [matrix, tile] = [i32(blockIdx.x / tiles), blockIdx.x % tiles];
@@ -157,8 +135,10 @@ export function gemm<N extends ScalarName, Out extends N | Widened<N> = Widened<
     throw new InputError(`gemm: ${a} and ${b} cannot give ${out}`);
   if (out.overlaps(a) || out.overlaps(b)) throw new InputError('gemm: out overlaps an input');
 
-  const [rows, columns] = [m, n].map((size) => (size > 2 * SIDE ? 4 : 1)) as [number, number];
-  const run = gemmKernel(a.type, out.type, transposeA, transposeB, rows, columns, onGpu(on) ? SIDE : SIDE);
+  // A CPU's lanes share one row's elements, and its registers hold few of those.
+  const rows = onGpu(on) && m > 2 * SIDE ? 4 : 1;
+  const columns = n <= 2 * SIDE ? 1 : onGpu(on) || n <= 4 * SIDE ? 4 : 8;
+  const run = gemmKernel(a.type, out.type, transposeA, transposeB, rows, columns);
   const blocks = batch * Math.ceil(m / (SIDE * rows)) * Math.ceil(n / (SIDE * columns));
   on.launch(run, { threads: [blocks * SIDE, SIDE] }, m, n, k, alpha, a, b, beta, out);
   return out as DeviceArray<Out>;

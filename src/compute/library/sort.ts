@@ -17,12 +17,7 @@ export interface SortOptions extends Segmented {
 const bitsType = ({ bytes }: Scalar): Scalar => SCALARS[`u${bytes * 8}` as ScalarName];
 const asBits = (array: DeviceArray): DeviceArray => array.view(bitsType(array.type));
 
-const INFINITIES: Partial<Record<ScalarName, bigint>> = {
-  f16: 0x7c00n,
-  bf16: 0x7f80n,
-  f32: 0x7f800000n,
-  f64: 0x7ffn << 52n,
-};
+const FRACTION_BITS: Partial<Record<ScalarName, number>> = { f16: 10, bf16: 7, f32: 23, f64: 52 };
 
 /** A digit of a key's bits, rearranged so that they ascend as the keys do. Any NaN comes last, as in JavaScript. */
 const digitHelper = memoised((type: Scalar, descending: boolean, bits: number) => {
@@ -30,16 +25,16 @@ const digitHelper = memoised((type: Scalar, descending: boolean, bits: number) =
     U: widen(bitsType(type)),
     kind: type.kind,
     top: type.bytes * 8 - 1,
-    infinity: INFINITIES[type.name],
+    fraction: FRACTION_BITS[type.name],
     descending,
     bits,
   };
-  return helper({ use }, ({ U, kind, top, infinity, descending, bits, i32 }, key: number, shift: number) => {
+  return helper({ use }, ({ U, kind, top, fraction, descending, bits, i32 }, key: number, shift: number) => {
     const sign = U(1) << top;
     let ordered = key;
     if (kind === 'signed') ordered = key ^ sign;
-    if (kind === 'float') ordered = key ^ (-(key >>> top) | sign);
-    if (kind === 'float') ordered |= -U((key & (sign - 1)) > infinity!);
+    // Negative NaNs would come first, and the subtraction wraps them round to the end.
+    if (kind === 'float') ordered = (key ^ (-(key >>> top) | sign)) - ((U(1) << fraction!) - 1);
     return i32((descending ? ~ordered : ordered) >>> shift) & ((1 << bits) - 1);
   });
 });
@@ -122,7 +117,7 @@ interface Sorted {
 function radixSort(on: Stream, input: Sorted, descending: boolean, keyBits = input.keys.type.bytes * 8): Sorted {
   const { type, length } = input.keys;
   // A GPU's threads each keep counters in shared memory, which leaves room for few digits.
-  const [block, tile, bits] = onGpu(on) ? [256, 4096, 4] : [1, 65536, 8];
+  const [block, tile, bits] = onGpu(on) ? [256, 4096, 4] : [1, 32768, 8];
   const tiles = Math.ceil(length / tile);
   const shape = { threads: tiles * block, block };
   const move = moveKernel(type, descending, bits, input.values && bitsType(input.values.type));
