@@ -6,13 +6,9 @@ import type { Vendor } from './bindings.js';
 import { type CpuOptions, cpuDriver } from './cpu-driver.js';
 import { GpuDriver, gpuCount } from './gpu-driver.js';
 
-export function gpuIds(vendor: Vendor): string[] {
-  return Array.from({ length: gpuCount(vendor) }, (_, index) => `${vendor}:${index}`);
-}
-
 function usableGpus(vendor: Vendor): string[] {
   try {
-    return gpuIds(vendor);
+    return Array.from({ length: gpuCount(vendor) }, (_, index) => `${vendor}:${index}`);
   } catch (error) {
     if (error instanceof MachineError) return [];
     throw error;
@@ -22,13 +18,27 @@ function usableGpus(vendor: Vendor): string[] {
 /** The ids that `openDevice` can open: AMD's GPUs, NVIDIA's, then "cpu". */
 export const listDevices = (): string[] => [...usableGpus('hip'), ...usableGpus('cuda'), 'cpu'];
 
+/** GFXKIT_DEVICE, else every GPU of the first back end that has one, else the CPU. */
+export function defaultDevices(): string[] {
+  if (process.env.GFXKIT_DEVICE) return [deviceId(process.env.GFXKIT_DEVICE)];
+  const amd = usableGpus('hip');
+  const gpus = amd.length > 0 ? amd : usableGpus('cuda');
+  return gpus.length > 0 ? gpus : ['cpu'];
+}
+
+/** An id in its usual spelling: "HIP" is "hip:0". */
+export function deviceId(text: string): string {
+  const [, backend, index] = /^(hip|cuda|cpu)(?::(\d+))?$/.exec(String(text).trim().toLowerCase()) ?? [];
+  if (!backend) throw new InputError(`"${text}" is not a device`, 'Write hip, hip:1, cuda or cpu.');
+  return backend === 'cpu' && !index ? backend : `${backend}:${Number(index ?? 0)}`;
+}
+
 export async function openDriver(id: string, options: CpuOptions = {}): Promise<Driver> {
-  const [, backend, index = '0'] = /^(hip|cuda|cpu)(?::(\d+))?$/.exec(String(id).toLowerCase()) ?? [];
-  if (!backend) throw new InputError(`"${id}" is not a device`, 'Write hip, hip:1, cuda or cpu.');
+  const [backend, index] = deviceId(id).split(':');
   if (backend === 'cpu') {
     if (![undefined, 32, 64].includes(options.waveSize))
       throw new InputError(`waveSize is 32 or 64, not ${options.waveSize}`);
-    return cpuDriver(options, id.toLowerCase());
+    return cpuDriver(options, deviceId(id));
   }
   if (options.checked || options.waveSize || options.tuning)
     throw new InputError('checked, waveSize and tuning are for the cpu device');
@@ -43,5 +53,5 @@ export async function openDriver(id: string, options: CpuOptions = {}): Promise<
 
 /** Opens a device. With no id it is GFXKIT_DEVICE, else the first GPU, else the CPU. */
 export async function openDevice(id?: string, options: CpuOptions = {}): Promise<Device> {
-  return new Device(await openDriver(id ?? (process.env.GFXKIT_DEVICE || (listDevices()[0] as string)), options));
+  return new Device(await openDriver(id ?? (defaultDevices()[0] as string), options));
 }

@@ -260,7 +260,9 @@ export abstract class Printer {
         this.loops.push(stmt.label);
         const body = this.statements([...stmt.body, ...stmt.update]);
         this.loops.pop();
-        const pragma = unrolls(stmt) && !breaksTo(stmt.body, stmt.label) ? [`${this.unrollPragma} ${stmt.trips}`] : [];
+        // To a compiler, "unroll 1" means not at all.
+        const turns = Math.max(2, stmt.trips ?? 0);
+        const pragma = unrolls(stmt) && !breaksTo(stmt.body, stmt.label) ? [`${this.unrollPragma} ${turns}`] : [];
         const test = stmt.test.kind === 'literal' ? '' : ` ${bare(this.expr(stmt.test))}`;
         return [...pragma, ...braces(`for (;${test};)`, body), ...this.landing(stmt.label)];
       }

@@ -42,6 +42,15 @@ export abstract class TypedMemory<N extends ScalarName = ScalarName> {
     return this.allocation.block.address + this.byteOffset;
   }
 
+  /** Elements `start` to `end`, sharing this array's memory. */
+  subarray(start: number, end = this.length): this {
+    if (!Number.isInteger(start) || !Number.isInteger(end) || start < 0 || end < start || end > this.length) {
+      throw new InputError(`${start} to ${end} is not a range of ${this}`);
+    }
+    const offset = this.byteOffset + start * this.type.bytes;
+    return Reflect.construct(this.constructor, [this.type, end - start, this.stream, this.allocation, offset]);
+  }
+
   overlaps(other: TypedMemory): boolean {
     const [start, otherStart] = [this.byteOffset, other.byteOffset];
     return (
@@ -72,20 +81,6 @@ export abstract class TypedMemory<N extends ScalarName = ScalarName> {
 }
 
 export class DeviceArray<N extends ScalarName = ScalarName> extends TypedMemory<N> {
-  /** Elements `start` to `end`, sharing this array's memory. */
-  subarray(start: number, end = this.length): DeviceArray<N> {
-    if (!Number.isInteger(start) || !Number.isInteger(end) || start < 0 || end < start || end > this.length) {
-      throw new InputError(`${start} to ${end} is not a range of ${this}`);
-    }
-    return new DeviceArray(
-      this.type,
-      end - start,
-      this.stream,
-      this.allocation,
-      this.byteOffset + start * this.type.bytes,
-    );
-  }
-
   /** The same bytes as another type. */
   view<To extends ScalarName>(type: Scalar<To>): DeviceArray<To> {
     const length = this.byteLength / type.bytes;
