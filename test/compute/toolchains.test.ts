@@ -6,16 +6,18 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { COMPILER_CALLS, CONSTANTS, DRIVER_CALLS } from '../../src/compute/backends/bindings.js';
 import { cleanEnv, gfxkitJson } from '../support/cli.js';
-import { hasPath, hasProgram } from '../support/needs.js';
+import { hasFile, hasProgram } from '../support/needs.js';
 import { scratch } from '../support/scratch.js';
 import { f32, f64, gemm, hipModule, KernelError, kernel, list, openDevice, Philox } from './support/compute.js';
 import { everyKernel, joinedSource } from './support/every-kernel.js';
 
-const TARGETS = '908 90a 942 950 1030 1100 1101 1102 1103 1150 1151 1152 1200 1201'.split(' ').map((name) => `gfx${name}`);
-const CONDA = process.env.GFXKIT_TOOLCHAINS ?? '';
+const TARGETS = '908 90a 942 950 1030 1100 1101 1102 1103 1150 1151 1152 1200 1201'
+  .split(' ')
+  .map((name) => `gfx${name}`);
+const CONDA = process.env.GFXKIT_TOOLCHAINS ?? '$GFXKIT_TOOLCHAINS';
 const CUDA = join(CONDA, 'targets/x86_64-linux');
-const hasConda = hasPath(join(CUDA, 'include/nvrtc.h'), 'the vendor toolchains (set GFXKIT_TOOLCHAINS)');
-const hasHip = hasPath('/usr/include/hip/hip_runtime_api.h', 'libamdhip64-dev');
+const hasConda = hasFile(join(CUDA, 'include/nvrtc.h'));
+const hasHip = hasFile('/usr/include/hip/hip_runtime_api.h');
 const folder = scratch();
 
 describe.skipIf(!hasConda || !hasProgram('clang-22'))('every kernel', async () => {
@@ -65,20 +67,41 @@ describe.skipIf(!hasConda || !hasProgram('clang-22'))('every kernel', async () =
     const launch = vi.spyOn(device, 'launch').mockReturnValue();
     gemm(device, device.empty(f32, 4096), device.empty(f32, 4096), { m: 64, n: 64, k: 64 });
     const resources = await launch.mock.calls[0][0].inspect('gfx942');
-    expect(resources).toMatchObject({ name: 'gemm', lds_bytes: 8192, scratch_bytes: 0, vgpr_spills: 0, wave_size: 64, max_workgroup_size: 256 });
+    expect(resources).toMatchObject({
+      name: 'gemm',
+      lds_bytes: 8192,
+      scratch_bytes: 0,
+      vgpr_spills: 0,
+      wave_size: 64,
+      max_workgroup_size: 256,
+    });
     expect(resources.waves_per_simd).toBe(Math.min(8, Math.floor(512 / (Math.ceil(resources.vgprs / 8) * 8))));
   });
 });
 
 describe.each([
-  { vendor: 'hip', column: 0, met: hasHip, headers: ['hip/hip_runtime_api.h', 'hip/hiprtc.h'], flags: ['-D__HIP_PLATFORM_AMD__', '-lamdhip64'] },
-  { vendor: 'cuda', column: 1, met: hasConda, headers: ['cuda.h', 'nvrtc.h'], flags: [`-I${CUDA}/include`, `-L${CUDA}/lib/stubs`, '-lcuda', '-lnvrtc'] },
+  {
+    vendor: 'hip',
+    column: 0,
+    met: hasHip,
+    headers: ['hip/hip_runtime_api.h', 'hip/hiprtc.h'],
+    flags: ['-D__HIP_PLATFORM_AMD__', '-lamdhip64'],
+  },
+  {
+    vendor: 'cuda',
+    column: 1,
+    met: hasConda,
+    headers: ['cuda.h', 'nvrtc.h'],
+    flags: [`-I${CUDA}/include`, `-L${CUDA}/lib/stubs`, '-lcuda', '-lnvrtc'],
+  },
 ])('the $vendor bindings', ({ vendor, column, met, headers, flags }) => {
   test.skipIf(!met)("have the headers' parameters and values, and link to the real libraries", () => {
     const sizes = { word: 8, int: 4, byte: 1, buffer: -8, string: -8, strings: -8 };
     const rows = Object.values({ ...DRIVER_CALLS, ...COMPILER_CALLS }).filter((row) => row[column]);
     const calls = rows.map((row) => `check<${row[2].split(' ').map((kind) => sizes[kind])}>(&${row[column]});`);
-    const values = Object.values(CONSTANTS).map((row) => `static_assert(${row[column * 2]} == ${row[column * 2 + 1]});`);
+    const values = Object.values(CONSTANTS).map(
+      (row) => `static_assert(${row[column * 2]} == ${row[column * 2 + 1]});`,
+    );
     const source = `#define __HIP_DISABLE_CPP_FUNCTIONS__\n#include <type_traits>\n${headers.map((name) => `#include <${name}>`).join('\n')}
       // A negative size stands for a pointer. No parameter may be a float, or a struct by value.
       template <int... sizes, class Status, class... Args> void check(Status (*call)(Args...)) {
@@ -87,7 +110,10 @@ describe.each([
         void *volatile kept = (void *)call;
       }
       int main() { ${[...calls, ...values].join('\n')} }`;
-    const { stderr } = spawnSync('g++', ['-std=c++17', '-w', '-x', 'c++', '-', '-o', join(folder, vendor), ...flags], { input: source, encoding: 'utf8' });
+    const { stderr } = spawnSync('g++', ['-std=c++17', '-w', '-x', 'c++', '-', '-o', join(folder, vendor), ...flags], {
+      input: source,
+      encoding: 'utf8',
+    });
     expect(stderr).toBe('');
   });
 });
@@ -96,11 +122,14 @@ test.skipIf(!hasHip || !hasConda || existsSync('/dev/kfd')).each([
   ['5.2', {}],
   ['6.3', { ROCM_PATH: CONDA, LD_PRELOAD: join(CONDA, 'lib/libstdc++.so.6') }],
 ])('the real HIP %s loads, binds and reports that it has no GPU', (_, env) => {
-  const { stderr } = spawnSync(process.execPath, ['examples/saxpy.mjs'], { encoding: 'utf8', env: cleanEnv({ ...env, GFXKIT_DEVICE: 'hip' }) });
+  const { stderr } = spawnSync(process.execPath, ['examples/saxpy.mjs'], {
+    encoding: 'utf8',
+    env: cleanEnv({ ...env, GFXKIT_DEVICE: 'hip' }),
+  });
   expect(stderr).toContain('there is no hip:0: the runtime sees 0 GPUs');
 });
 
-test.skipIf(!hasPath('/usr/include/rocrand/rocrand_normal.h', 'librocrand-dev'))("Philox gives rocRAND's own numbers", async () => {
+test.skipIf(!hasFile('/usr/include/rocrand/rocrand_normal.h'))("Philox gives rocRAND's own numbers", async () => {
   const [seed, subsequence, offset] = [0xdeadbeef12345678n, 2n ** 40n + 3n, 2n ** 34n - 7n];
   const source = `#define FQUALIFIERS inline
     #include <cstdio>
@@ -115,14 +144,24 @@ test.skipIf(!hasPath('/usr/include/rocrand/rocrand_normal.h', 'librocrand-dev'))
       for (int i = 0; i < 1000; i++) printf("%.17g ", rocrand_normal(&state));
       for (int i = 0; i < 1000; i++) printf("%.17g ", rocrand_normal_double(&state));
     }`;
-  execFileSync('g++', ['-w', '-D__HIP_PLATFORM_AMD__', '-x', 'c++', '-', '-o', join(folder, 'rocrand')], { input: source });
-  const expected = String(execFileSync(join(folder, 'rocrand'))).trim().split(' ').map(Number);
+  execFileSync('g++', ['-w', '-D__HIP_PLATFORM_AMD__', '-x', 'c++', '-', '-o', join(folder, 'rocrand')], {
+    input: source,
+  });
+  const expected = String(execFileSync(join(folder, 'rocrand')))
+    .trim()
+    .split(' ')
+    .map(Number);
 
   const [device, random] = [await openDevice('cpu'), new Philox(seed, { subsequence, offset })];
-  const draws = [random.bits(device, 1001), ...['uniform', 'normal'].flatMap((kind) => [f32, f64].map((type) => random[kind](device, type, 1000)))];
+  const draws = [
+    random.bits(device, 1001),
+    ...['uniform', 'normal'].flatMap((kind) => [f32, f64].map((type) => random[kind](device, type, 1000))),
+  ];
   const found = (await Promise.all(draws.map(list))).flat();
   expect(found.slice(0, 3001)).toEqual(expected.slice(0, 3001));
   // Normal draws go through each machine's own log, sin and cos.
-  const worst = (start) => Math.max(...found.slice(start, start + 1000).map((value, at) => Math.abs(value - expected[start + at])));
-  expect([worst(3001) < 2e-6, worst(4001) < 1e-14]).toEqual([true, true]);
+  const worst = (start) =>
+    Math.max(...found.slice(start, start + 1000).map((value, at) => Math.abs(value - expected[start + at])));
+  expect(worst(3001)).toBeLessThan(2e-6);
+  expect(worst(4001)).toBeLessThan(1e-14);
 });

@@ -29,7 +29,8 @@ export function withFault(driver: Driver, fault: Fault): Driver {
       const repeats = fault === 'slow' && ['gemm', 'triad'].includes(name) ? SLOWDOWN : 1;
       for (let count = 0; count < repeats; count++) driver.launch(kernel, shape, slots, stream);
       if (name === 'compare') products++;
-      const wrongProduct = name === 'gemm' && (fault === 'arithmetic' || (fault === 'wear' && products >= PRODUCTS_BEFORE_WEAR));
+      const wrongProduct =
+        name === 'gemm' && (fault === 'arithmetic' || (fault === 'wear' && products >= PRODUCTS_BEFORE_WEAR));
       if (!wrongProduct && !(fault === 'memory' && name === 'write_pattern')) return;
       // Both kernels write their last array, whose address and length are the last two slots.
       const last = new DataView(slots.buffer, slots.byteOffset + slots.length - 16);

@@ -88,7 +88,8 @@ export class BurnWatch {
   private note({ bdf, checks, status }: GpuHealth, metrics?: HealthSample['metrics']): void {
     const { worst = new Map<string, CheckResult>(), clocks = [] } = this.seen.get(bdf) ?? {};
     this.seen.set(bdf, { worst, clocks, status });
-    if (metrics?.gfx_clock_mhz && (metrics.gfx_activity_percent ?? 0) >= BUSY_PERCENT) clocks.push(metrics.gfx_clock_mhz);
+    if (metrics?.gfx_clock_mhz && (metrics.gfx_activity_percent ?? 0) >= BUSY_PERCENT)
+      clocks.push(metrics.gfx_clock_mhz);
     // GPUs start their burns a moment apart, so clocks are compared over the whole of it instead.
     for (const check of checks.filter(({ id }) => id !== 'lag')) {
       const earlier = worst.get(check.id);

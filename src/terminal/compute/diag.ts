@@ -32,7 +32,9 @@ function headline({ level, devices }: DiagReport): string {
 function findingLines(devices: DeviceDiagnosis[]): string[] {
   const findings = new Map<string, { status: Status; labels: string[] }>();
   for (const device of devices.filter(({ status }) => status !== 'pass')) {
-    const tests = device.tests.filter((test) => (isFault(device) ? isFault(test) : test.applicable && test.status !== 'pass'));
+    const tests = device.tests.filter((test) =>
+      isFault(device) ? isFault(test) : test.applicable && test.status !== 'pass',
+    );
     const reasons = tests.filter((test) => test === tests.find(({ evidence }) => evidence === test.evidence));
     const gravest = tests.find((test) => isFault(test) && test.status === device.status);
     const text = [
