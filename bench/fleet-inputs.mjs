@@ -34,22 +34,23 @@ function* seriesOf(node) {
   }
 }
 
+const encodedLabels = new Map();
+
+function encodeLabel([name, value]) {
+  const key = `${name}=${value}`;
+  if (!encodedLabels.has(key)) {
+    const pair = new BinaryWriter().tag(1, LengthDelimited).string(name).tag(2, LengthDelimited).string(value);
+    encodedLabels.set(key, new BinaryWriter().tag(1, LengthDelimited).bytes(pair.finish()).finish());
+  }
+  return encodedLabels.get(key);
+}
+
 /** A remote-write request with one node's last 16 minutes, of the series that `fleet` reads. */
 export function nodeBatch(node, endMs) {
   const writer = new BinaryWriter();
   for (const [__name__, labels, valueAt] of seriesOf(node)) {
-    writer.tag(1, LengthDelimited).fork();
-    for (const [name, value] of Object.entries({ __name__, ...labels }).sort()) {
-      writer
-        .tag(1, LengthDelimited)
-        .fork()
-        .tag(1, LengthDelimited)
-        .string(name)
-        .tag(2, LengthDelimited)
-        .string(value)
-        .join();
-    }
-    writer.raw(samples(valueAt, endMs)).join();
+    const pairs = Object.entries({ __name__, ...labels }).sort(([a], [b]) => (a < b ? -1 : 1));
+    writer.tag(1, LengthDelimited).bytes(Buffer.concat([...pairs.map(encodeLabel), samples(valueAt, endMs)]));
   }
   return compress(writer.finish());
 }

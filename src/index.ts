@@ -1,12 +1,16 @@
 import { type MachineOptions, openHost } from './device/machine.js';
 import { Monitor } from './device/monitor.js';
 
+export { checkHealth, type HealthOptions } from './agent/health/check-once.js';
+export type { CheckResult, GpuHealth, HealthReport } from './agent/health/report.js';
 export { GfxkitError, InputError, MachineError } from './core/errors.js';
 export { isMissing, Missing, type Reading } from './core/reading.js';
 export { type Outcome, succeeded } from './device/control/run.js';
 export { type ControlOptions, type Reset, resetGpus, type Settings, setGpus } from './device/control/settings.js';
 export { DEFAULT_FIELDS, FIELDS, type FieldName, type Metrics, unitOf } from './device/fields/catalogue.js';
 export type { Gpu, GpuState, Partition } from './device/gpu.js';
+export type { Incident } from './device/kernel-log/incidents.js';
+export { type KernelLogReport, readKernelLog } from './device/kernel-log/read-log.js';
 export { type MachineOptions, openHost } from './device/machine.js';
 export { decodeMetricsTable, type MetricsTable } from './device/metrics-table.js';
 export { Monitor, type SampleOptions } from './device/monitor.js';

@@ -2,7 +2,7 @@
 import assert from 'node:assert';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,6 +11,7 @@ import { kernelLog, nodeBatch } from '../fleet-inputs.mjs';
 import { GFXKIT, report, scratch, timeCommands } from '../measure.mjs';
 
 const NODES = 1000;
+const RUNS = 5;
 // The made-up faults would give an exit status of 1.
 const tolerant = (...args) => ['sh', '-c', '"$@" > /dev/null; [ $? -le 1 ]', 'sh', ...GFXKIT, ...args];
 
@@ -57,7 +58,17 @@ async function until(isDone) {
   }
 }
 
-async function timeFleet(program, url) {
+/** The CPU time of the server, and of this process's children that have ended. It counts hundredths of a second. */
+function cpuMs(serverPid) {
+  const ticks = (pid, at) =>
+    readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .split(') ')[1]
+      .split(' ')
+      .slice(at, at + 2);
+  return [...ticks(serverPid, 11), ...ticks('self', 13)].reduce((sum, each) => sum + each * 10, 0);
+}
+
+async function timeFleet(program, url, pid) {
   await until(async () => (await fetch(`${url}/api/v1/query?query=1`)).ok);
   // VictoriaMetrics looks back one scrape interval for a current value, so the data ends a little ahead of now.
   const endMs = Date.now() + 60_000;
@@ -69,11 +80,17 @@ async function timeFleet(program, url) {
   const found = async () =>
     JSON.parse(spawnSync(GFXKIT[0], [GFXKIT[1], ...args, '--json'], { maxBuffer: 1 << 30 }).stdout);
   await until(async () => (await found()).idle.length === 800);
-  const times = timeCommands({ survey: tolerant(...args), job: tolerant(...args, '--job', 'big') }, 5);
   const { gpu_count, unhealthy, outliers } = await found();
   assert.deepEqual([gpu_count, unhealthy.length, outliers.length], [8000, 40, 40]);
-  report(`fleet, on 1,000 nodes in ${program}`, times.survey, 'ms', { atMost: 2000 });
-  report(`a job of 250 nodes in ${program}`, times.job, 'ms', { atMost: 2000 });
+  for (const [name, more] of [
+    ['fleet on 1,000 nodes', []],
+    ['a job of 250 nodes', ['--job', 'big']],
+  ]) {
+    const before = cpuMs(pid);
+    const { wall } = timeCommands({ wall: tolerant(...args, ...more) }, RUNS);
+    report(`${name}, in ${program}`, wall, 'ms', { atMost: 2000 });
+    report('  its CPU time, with that of the server', (cpuMs(pid) - before) / RUNS, 'ms');
+  }
 }
 
 for (const [program, argsFor] of Object.entries(SERVERS)) {
@@ -83,5 +100,5 @@ for (const [program, argsFor] of Object.entries(SERVERS)) {
   }
   const address = await freeAddress();
   const server = spawn(program, argsFor(address, scratch()), { stdio: 'ignore' });
-  await timeFleet(program, `http://${address}`).finally(() => server.kill('SIGKILL'));
+  await timeFleet(program, `http://${address}`, server.pid).finally(() => server.kill('SIGKILL'));
 }

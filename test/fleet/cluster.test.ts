@@ -126,6 +126,27 @@ describe.skipIf(!hasProgram('prometheus') || !hasProgram('victoria-metrics'))(
       }
     });
 
+    it('an older job of the same id is left out, and a missing energy is not zero', async () => {
+      const { url } = servers.VictoriaMetrics;
+      const sample = (metric, instance, value, hoursAgo) =>
+        `gfxkit_job_${metric}_total{job_id="7",instance="${instance}",gpu="0",bdf="a"} ${value} ${Date.now() - hoursAgo * 3_600_000}\n`;
+      const body = [
+        sample('duration_seconds', 'old', 900, 50),
+        sample('energy_joules', 'old', 5000, 50),
+        ...['new1', 'new2'].map((instance) => sample('duration_seconds', instance, 60, 3)),
+        sample('energy_joules', 'new1', 300, 3),
+      ];
+      await fetch(`${url}/api/v1/import/prometheus`, { method: 'POST', body: body.join('') });
+      await eventually(() =>
+        expect(gfxkitJson(['fleet', '--prometheus', url, '--job', '7'])).toMatchObject({
+          duration_s: 60,
+          energy_j: 300,
+          gpus: [{ energy_j: 300 }, { energy_j: null }],
+          warnings: [expect.stringContaining('an earlier job'), expect.stringContaining('gave no energy')],
+        }),
+      );
+    });
+
     it('a node that dies is listed as silent, and --match narrows the fleet', async () => {
       agents[0].child.kill('SIGKILL');
       await eventually(() =>

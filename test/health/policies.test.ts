@@ -129,6 +129,7 @@ describe('a policy', () => {
 
   it.each([
     [{ when: { field: 'power', above: 1 } }, 'when.field: "power" is not a field'],
+    [{ when: { field: 'performance_level', above: 1 } }, 'as one number'],
     [{ when: { field: 'power_w' } }, 'when: expected one of: above, below, increases'],
     [{ when: 'hot' }, 'when: expected one of: field, health, incident'],
     [{ actions: ['reboot'] }, 'actions.0: expected one of: log, webhook, command, power_cap_w, reset'],

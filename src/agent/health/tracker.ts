@@ -99,7 +99,7 @@ export class HealthTracker {
         return healthOf({ bdf, name: device?.name }, checks);
       });
     const expected = this.limits.expected_gpus ?? 0;
-    if (this.subjects.length + found.length >= expected) return found;
+    if (this.subjects.length + found.filter(({ status }) => status === 'fail').length >= expected) return found;
     const shortfall = fail(
       `the driver lists ${this.subjects.length} of the ${expected} GPUs expected`,
       OFF_THE_BUS.action,

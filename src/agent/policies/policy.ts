@@ -5,11 +5,16 @@ import { duration, httpHeaders, httpUrl, path } from '../config-values.js';
 import { CHECK_IDS } from '../health/report.js';
 
 const MAX_POLICIES = 256;
+const TEXT_FIELD = /(_level|_mode|_partition|_profile|_version|_causes|throttlers)$/;
 
 const field = v.pipe(
   v.string(),
   v.check(
-    (name) => isFieldName(name) && ['moving', 'steady'].includes(FIELDS[name].pace) && !FIELDS[name].each,
+    (name) =>
+      isFieldName(name) &&
+      ['moving', 'steady'].includes(FIELDS[name].pace) &&
+      !FIELDS[name].each &&
+      !TEXT_FIELD.test(name),
     ({ input }) => `"${input}" is not a field that the agent samples as one number`,
   ),
   v.transform((name) => name as FieldName),

@@ -143,7 +143,7 @@ export class IncidentGrouper {
     const { kind, effect, message } = line;
     this.advance(line.stamp);
     if (effect === 'loaded') this.supersede(`${line.host} ${line.bdf}`);
-    if (kind === 'benign') return;
+    if (kind === 'benign' || effect === 'harmless') return;
     this.open = this.open.filter((open, at) => at < MAX_OPEN && this.isRecent(open, number));
     const pasid = kind === 'page_fault' ? /pasid:(\d+)/.exec(message)?.[1] : undefined;
     const open = this.find(line, pasid) ?? this.begin(kind, line, number, time);

@@ -7,8 +7,9 @@ export type LineKind = keyof typeof MESSAGES;
  * - `fatal`: the GPU cannot be trusted afterwards.
  * - `recovered` and `failed`: how a reset ended.
  * - `loaded`: the driver has set the GPU up anew.
+ * - `harmless`: on its own it is no fault.
  */
-export type Effect = 'fatal' | 'recovered' | 'failed' | 'loaded';
+export type Effect = 'fatal' | 'recovered' | 'failed' | 'loaded' | 'harmless';
 
 type Pattern = RegExp | [RegExp, Effect];
 
@@ -22,7 +23,7 @@ const MESSAGES = {
     /SMU is (?:resuming|resumed successfully|initialized successfully)/,
     /ring \S+ uses VM inv eng/,
     /(?:(?:MEM|SRAM|HBM) )?ECC is (?:active|not present)/,
-    /RAS INFO:|XGMI: Add node|Optional firmware "|PCIE atomic ops is not supported/,
+    /RAS INFO:|XGMI: Add node|Optional firmware "/,
     /MES FW version must be|Runlist is getting oversubscribed|Freeing queue vital buffer/,
     /Fence fallback timer expired|recover vram bo from shadow (?:start|done)/,
   ],
@@ -131,7 +132,7 @@ const MESSAGES = {
     /ring \S+ test failed|PSP (?:firmware loading|create ring|resume) failed|SMC engine is not correctly up/,
     /device \w+:\w+ NOT added due to errors|Unable to locate a BIOS ROM/,
   ],
-  pcie_atomics: [/skipped device \w+:\w+, PCI rejects atomics/],
+  pcie_atomics: [/skipped device \w+:\w+, PCI rejects atomics/, [/PCIE atomic ops is not supported/, 'harmless']],
 } satisfies Record<string, Pattern[]>;
 
 export interface Meaning {
