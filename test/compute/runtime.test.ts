@@ -129,6 +129,15 @@ describe('as an installed package', () => {
     expect(node(['saxpy.mjs'], { XDG_CACHE_HOME: join(project, 'package.json') }).status).toBe(0);
   });
 
+  test('it may end while a kernel is still running', () => {
+    const program = `import { i32, kernel, openDevice } from 'gfxkit/compute';
+      const spin = kernel({ args: [i32.array] }, (gpu, flag) => { while (gpu.atomicAdd(flag, 0, 0) === 0); });
+      const device = await openDevice('cpu');
+      device.launch(spin, { grid: 4 }, device.zeros(i32, 1));
+      setTimeout(() => {}, 500);`;
+    expect(node(['--input-type=module', '-e', program])).toMatchObject({ status: 0, stderr: '' });
+  });
+
   test("an editor checks a kernel's built-ins and arguments", () => {
     mkdirSync(join(project, 'typed'));
     writeFileSync(

@@ -142,7 +142,7 @@ test.skipIf(!hasFile('/usr/include/rocrand/rocrand_normal.h'))("Philox gives roc
       for (int i = 0; i < 1000; i++) printf("%.17g ", rocrand_uniform(&state));
       for (int i = 0; i < 1000; i++) printf("%.17g ", rocrand_uniform_double(&state));
       for (int i = 0; i < 1000; i++) printf("%.17g ", rocrand_normal(&state));
-      for (int i = 0; i < 1000; i++) printf("%.17g ", rocrand_normal_double(&state));
+      for (int i = 0; i < 500; i++) { double2 pair = rocrand_normal_double2(&state); printf("%.17g %.17g ", pair.x, pair.y); }
     }`;
   execFileSync('g++', ['-w', '-D__HIP_PLATFORM_AMD__', '-x', 'c++', '-', '-o', join(folder, 'rocrand')], {
     input: source,

@@ -11,6 +11,8 @@ const FLAGS = [
   ...['-fwrapv', '-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math'],
   // A kernel that faults is left with a jump, which these checks would take for an attack.
   ...['-U_FORTIFY_SOURCE', '-fno-stack-protector'],
+  // Node unloads libraries as it exits, when a kernel may still be running.
+  ...(process.platform === 'linux' ? ['-Wl,-z,nodelete'] : []),
   ...(process.arch === 'x64' ? ['-march=native', '-mprefer-vector-width=512'] : ['-mcpu=native']),
 ];
 
