@@ -26,7 +26,6 @@ export type Widened<N extends ScalarName> = N extends NumberType
     : N extends 'i8' | 'i16'
       ? 'i32'
       : 'u32';
-export type HostValue<N extends ScalarName> = N extends 'i64' | 'u64' ? bigint : number;
 /** What reading an array gives. JavaScript has no 16-bit floats, so those come as a Float32Array. */
 export type HostArray<N extends ScalarName> = N extends 'f16' | 'bf16' ? Float32Array : Stored[N];
 

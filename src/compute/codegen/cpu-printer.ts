@@ -6,7 +6,7 @@ import { C_TYPES } from './support.js';
 const VECTOR_MATHS = new Set(['exp', 'log', 'sin', 'cos', 'pow']);
 
 /** A C string with the same bytes. */
-export const cString = (text: string): string =>
+const cString = (text: string): string =>
   `"${[...Buffer.from(text)].map((byte) => (byte < 32 || byte > 126 || '"\\?'.includes(String.fromCharCode(byte)) ? `\\${byte.toString(8).padStart(3, '0')}` : String.fromCharCode(byte))).join('')}"`;
 
 const WHERE = 'in thread (%d, %d, %d) of block (%d, %d, %d)';

@@ -25,7 +25,7 @@ import { C_TYPES, division, floatText, integerText, SOFT_HALVES, saturation } fr
 export type Atomic = Extract<Stmt, { kind: 'atomic' }>;
 export type Wave = Extract<Stmt, { kind: 'wave' }>;
 
-export const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 export const braces = (head: string, body: string[]): string[] => [`${head} {`.trim(), ...indent(body), '}'];
 
 const INFIX = new Set(['+', '-', '*', '/', '%', '&', '|', '^', '<', '<=', '>', '>=', '==', '!=', '&&', '||']);

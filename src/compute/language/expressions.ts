@@ -47,7 +47,7 @@ export function placeIn(memory: Memory, at: Value | undefined, text: string): Pl
 
 const load = (place: Place): Expr => ({ kind: 'load', type: place.memory.element.widened, place });
 
-export function call(callee: Value | undefined, args: Value[]): Value {
+function call(callee: Value | undefined, args: Value[]): Value {
   if (callee?.kind === 'scalar') return cast(callee.scalar, args[0] ?? NOTHING);
   return callee?.kind === 'function' ? callee.call(args) : refuse('this is not a function');
 }
