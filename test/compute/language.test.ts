@@ -117,6 +117,12 @@ test('any mixture of tokens is compiled or refused, and nothing else', () => {
   fc.assert(property, { numRuns: 3000 });
 });
 
+test('an inner function compiles as tsx writes it', () => {
+  const plain = kernelOf('const half = (v) => v / 2; x[0] = half(x[1])');
+  const named = kernelOf('const half = __name((v) => v / 2, "half"); x[0] = half(x[1])');
+  expect(named.source('gfx942')).toBe(plain.source('gfx942'));
+});
+
 test('a minifier changes no result', async () => {
   const source = `({ threadId, f32, f64 }, x, n, u) => {
     const half = 0.5;

@@ -85,6 +85,8 @@ const MATHS: Fields = {
 /** What a kernel may name without being given it. No minifier renames these. */
 export const GLOBALS: Fields = {
   undefined: NOTHING,
+  // tsx wraps each inner function in this, to keep its name.
+  __name: callable((inner = NOTHING) => inner),
   ...fieldsOf(['Infinity', 'NaN'], (name) => constant(Number(name))),
   Math: {
     kind: 'record',
