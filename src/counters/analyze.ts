@@ -37,7 +37,9 @@ function describeLosses(reporter: KernelReporter, sums: readonly KernelSums[], {
   const { unrecorded } = reporter;
   // Later versions of the profiler added a few counters, so a few are absent from most sound workloads.
   if (all > 0 && unrecorded.length > 20 && workload.files.systemInfo.length > 0) {
-    const blocks = [...new Set(unrecorded.map(({ definition }) => definition.id.replace(/\..*/, '')))];
+    const blocks = [...new Set(unrecorded.map(({ definition }) => Number.parseInt(definition.id, 10)))].sort(
+      (a, b) => a - b,
+    );
     losses.push(
       `${unrecorded.length} metrics in blocks ${blocks.join(', ')} have no value, since their counters were not recorded`,
     );

@@ -95,8 +95,9 @@ async function readSamples(file: string, takes: (dispatch: number) => boolean, o
       ].map((name) => header.indexOf(name));
       stochastic = why >= 0;
       return (cells) => {
-        if (!takes(header.number(cells[dispatch]))) return;
-        const instruction = cells[code] ?? '';
+        const id = header.number(cells[dispatch]);
+        if (Number.isNaN(id) || !takes(id)) return;
+        const instruction = (cells[code] ?? '').replaceAll('\u00a0', ' ');
         // A host trap tells only where the wave was, and a wave at a wait instruction was waiting.
         const stalled = stochastic ? !/^(1|true)$/i.test(cells[issued] ?? '') : /^s_(wait|barrier)/.test(instruction);
         const reason = stochastic

@@ -72,7 +72,8 @@ function drawPlot(plot: RooflinePlot, gpu: string): string[] {
     parts.push(
       `<circle cx="${cx.toFixed(1)}" cy="${cy.toFixed(1)}" r="4" fill="${COLOURS[level]}"><title>${escapeXml(tip)}</title></circle>`,
     );
-    if (labelled.includes(kernel)) parts.push(text(cx + 5, cy + 13, String(kernel.index), 'font-size="10"'));
+    if (level === 'hbm' && labelled.includes(kernel))
+      parts.push(text(cx + 5, cy + 13, String(kernel.index), 'font-size="10"'));
   }
   return parts;
 }

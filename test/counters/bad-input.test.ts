@@ -16,6 +16,11 @@ const SAVED = {
   'Windows line ends and a byte-order mark': (csv) => `\ufeff${csv.replaceAll('\n', '\r\n')}`,
   'bare carriage returns': (csv) => csv.replaceAll('\n', '\r'),
   'semicolons and decimal commas': (csv) => separated(csv, ';').replace(/(\d)\.(\d)/g, '$1,$2'),
+  'points between thousands': (csv) =>
+    SAVED['semicolons and decimal commas'](csv).replace(/(?<=;)\d+/g, (digits) =>
+      digits.replace(/\B(?=(\d{3})+$)/g, '.'),
+    ),
+  'a no-break space in one name': (csv) => csv.replace('int, int', 'int,\u00a0int'),
   tabs: (csv) => separated(csv, '\t'),
   'a title and empty rows': (csv) => `My profile\n\n${csv.replaceAll('\n', '\n\n,,,\n')}`,
   'lower-case names': (csv) => csv.replace(/^.*|TCC_\w+/g, (text) => text.toLowerCase()),

@@ -42,6 +42,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(0)}%`;
 /** How much longer the first dispatch took than its repeats, if it stands out. */
 export function firstDispatchExcess(repeats: readonly number[]): number {
   const [first = 0] = repeats;
+  if (first <= LONG_NS) return 0;
   const usual = median(repeats.slice(1)) ?? first;
   return first > 3 * usual && first - usual > LONG_NS ? first - usual : 0;
 }

@@ -107,8 +107,8 @@ const RDNA_ALIASES = {
   grbm: '17',
 };
 
-/** Blocks that hold no metrics: the top kernels, the GPU, and PC samples. */
-const OTHER_BLOCKS = /^(0|1|21)(\.|$)/;
+/** Blocks that may hold no metrics: the top kernels, the GPU, PC samples and the recorded counters. */
+const OTHER_BLOCKS = /^(0|1|21)(\.|$)|^40$/;
 
 export const isInBlock = ({ id }: MetricDefinition, block: string): boolean => `${id}.`.startsWith(`${block}.`);
 

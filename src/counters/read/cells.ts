@@ -3,13 +3,15 @@ import { NEWLINE } from './lines.js';
 import { STAMP_MODULUS } from './pass.js';
 
 const [SPACE, QUOTE, POINT, ZERO, NINE] = [32, 34, 46, 48, 57];
+const SHORT_NAME_BYTES = 100;
 /** A double holds every whole number of this many digits. */
-export const EXACT_DIGITS = 15;
+const EXACT_DIGITS = 15;
 
 /** Reads the cells of CSV lines in place. Counter files are nearly all digits, which never become strings. */
 export class Cells {
   bytes: Buffer = Buffer.alloc(0);
   readonly separator: number;
+  private readonly names = new Map<number, { bytes: Buffer; text: string }>();
 
   constructor(private readonly header: CsvHeader) {
     this.separator = header.separator.charCodeAt(0);
@@ -33,6 +35,24 @@ export class Cells {
     if (cell.charCodeAt(0) !== QUOTE) return cell;
     const inner = cell.slice(1, -1);
     return (inner.includes('"') ? inner.replaceAll('""', '"') : inner).trim();
+  }
+
+  /** As `text`, for a cell that many rows repeat. Decoding would cost more than all of a short row's numbers. */
+  name(start: number, end: number): string {
+    if (end - start > SHORT_NAME_BYTES) return this.text(start, end);
+    const { bytes } = this;
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + (bytes[at] as number)) & 0x3fffffff;
+    const known = this.names.get(hash);
+    if (known?.bytes.length === end - start) {
+      const kept = known.bytes;
+      let same = 0;
+      while (same < kept.length && kept[same] === bytes[start + same]) same++;
+      if (same === kept.length) return known.text;
+    }
+    const text = this.text(start, end);
+    this.names.set(hash, { bytes: Buffer.from(bytes.subarray(start, end)), text });
+    return text;
   }
 
   /** NaN if the cell holds no finite number. */

@@ -5,7 +5,7 @@ import { scanWideFile } from './wide-scanner.js';
 import type { WideJob, WideMessage } from './wide-thread.js';
 
 /** How many batches may wait for the other thread. */
-const AHEAD = 48;
+const AHEAD = 16;
 
 async function work(port: MessagePort, { names, separator, counterColumns, ...file }: WideJob): Promise<void> {
   const send = (message: WideMessage, transfer: ArrayBuffer[] = []): void => port.postMessage(message, transfer);

@@ -1,6 +1,7 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
 import { plural } from '../../core/units.js';
-import { readChunks, readHead } from '../../io/byte-stream.js';
+import { isGzipped, readChunks, readHead } from '../../io/byte-stream.js';
 import { type CsvHeader, isBlankRow, parseHeader } from '../../io/csv-reader.js';
 import { COLUMNS } from './columns.js';
 import type { ReadContext } from './pass.js';
@@ -8,8 +9,16 @@ import type { ReadContext } from './pass.js';
 export const NEWLINE = 10;
 const RETURN = 13;
 const HEAD_BYTES = [1 << 16, 1 << 21];
+const CHUNK_BYTES = 1 << 19;
+const SAMPLE_BYTES = 1 << 14;
 const MAX_TITLE_LINES = 50;
 const MAX_LINE_BYTES = 1 << 24;
+
+const LONG_GROUPED = /[,;\t|"]\d{1,3}(?:[. \u00a0\u202f]\d{3}){2,}[,;\t|"\r\n]/;
+const GROUPED = /(?<=^|[,;\t|"\n])\d{1,3}(?:[. \u00a0\u202f]\d{3})+(?=[,;\t|"\r\n])/g;
+
+const ungroup = (lines: Buffer): Buffer =>
+  Buffer.from(lines.toString().replace(GROUPED, (number) => number.replace(/\D/g, '')));
 
 /** A CSV file of dispatches whose header has been found. */
 export interface CounterFile {
@@ -19,6 +28,8 @@ export interface CounterFile {
   offset: number;
   /** Lines end in a bare carriage return. */
   returnsOnly: boolean;
+  /** Numbers are written in groups of three, as a timestamp shows: 1.411.551 or 1 411 551. */
+  grouped: boolean;
 }
 
 export async function openCounterFile(path: string): Promise<CounterFile | undefined> {
@@ -31,7 +42,10 @@ export async function openCounterFile(path: string): Promise<CounterFile | undef
       const offset = found < 0 ? head.length : found + 1;
       const line = head.toString('utf8', at, offset).trim();
       const header = /kernel.?name/i.test(line) && parseHeader(line, (names) => names.has(...COLUMNS.kernel));
-      if (header && header.names.length > 1) return { path, header, offset, returnsOnly };
+      if (header && header.names.length > 1) {
+        const grouped = LONG_GROUPED.test(head.toString('utf8', offset, offset + SAMPLE_BYTES));
+        return { path, header, offset, returnsOnly, grouped };
+      }
       if (!isBlankRow(line)) titles++;
       at = offset;
     }
@@ -47,11 +61,30 @@ function endLastLine(line: Buffer, before: string, separator: string, cutOff: bo
   return Buffer.from(`${cut ? text.slice(0, Math.max(1, text.lastIndexOf(separator))) : text}\n`, 'latin1');
 }
 
-/** The rows below the header, in buffers of whole lines that each end in a newline. */
+/** A plain file's bytes through one buffer, cut at line ends. A new buffer for each chunk costs a third more time. */
+function* reusedChunks(path: string, onProgress: (bytes: number) => void): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const descriptor = openSync(path, 'r');
+  try {
+    for (let position = 0; ; ) {
+      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
+      const length = chunk.lastIndexOf(NEWLINE) + 1 || chunk.length;
+      if (length === 0) return;
+      position += length;
+      onProgress(length);
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The rows below the header, in buffers of whole lines that each end in a newline. Each is valid until the next. */
 export async function* readLines(
   file: CounterFile,
   context: Pick<ReadContext, 'warn' | 'onProgress'>,
 ): AsyncGenerator<Buffer> {
+  const plain = file.grouped ? ungroup : (lines: Buffer) => lines;
   let skip = file.offset;
   let rest: Buffer = Buffer.alloc(0);
   let before = '';
@@ -60,19 +93,23 @@ export async function* readLines(
     cutOff = true;
     context.warn(warning);
   };
-  for await (const whole of readChunks(file.path, { onDamage, onProgress: context.onProgress })) {
+  const { path } = file;
+  const { onProgress } = context;
+  for await (const whole of (await isGzipped(path))
+    ? readChunks(path, { onDamage, onProgress })
+    : reusedChunks(path, onProgress)) {
     const chunk = whole.subarray(skip);
     skip = Math.max(0, skip - whole.length);
     if (file.returnsOnly) chunk.set(chunk.map((byte) => (byte === RETURN ? NEWLINE : byte)));
     const end = chunk.lastIndexOf(NEWLINE) + 1;
     const start = rest.length > 0 ? chunk.indexOf(NEWLINE) + 1 : 0;
-    if (start > 0) yield Buffer.concat([rest, chunk.subarray(0, start)]);
-    if (end > start) yield chunk.subarray(start, end);
+    if (start > 0) yield plain(Buffer.concat([rest, chunk.subarray(0, start)]));
+    if (end > start) yield plain(chunk.subarray(start, end));
     if (end > 0) before = chunk.toString('latin1', Math.max(0, end - 40), end);
-    rest = end > 0 ? chunk.subarray(end) : Buffer.concat([rest, chunk]);
+    rest = Buffer.concat(end > 0 ? [chunk.subarray(end)] : [rest, chunk]);
     if (rest.length > MAX_LINE_BYTES) throw new InputError(`${file.path} has a line of over 16 MiB, so it is no table`);
   }
-  if (rest.length > 0) yield endLastLine(rest, before, file.header.separator, cutOff);
+  if (rest.length > 0) yield plain(endLastLine(rest, before, file.header.separator, cutOff));
 }
 
 /** Counts what a file's reader had to leave out. */

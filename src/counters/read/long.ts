@@ -110,12 +110,12 @@ class LongScanner {
   private selectDispatch(): Run | undefined {
     const { cells, head, column } = this;
     for (const { slot, column } of this.headColumns) head[slot] = cells.number(this.from(column), this.to(column));
-    const kernel = cells.text(this.from(column.kernel), this.to(column.kernel));
+    const kernel = cells.name(this.from(column.kernel), this.to(column.kernel));
     const timed = column.start >= 0 && column.end >= 0;
     const start = timed ? cells.stamp(this.from(column.start), this.to(column.start)) : Number.NaN;
     if (timed) head[HEAD.ns] = durationOf(start, cells.stamp(this.from(column.end), this.to(column.end)));
     if (kernel === '' || Number.isNaN(head[HEAD.id])) return undefined;
-    const process = column.run < 0 ? '' : cells.text(this.from(column.run), this.to(column.run));
+    const process = column.run < 0 ? '' : cells.name(this.from(column.run), this.to(column.run));
     return this.runs.select(process, kernel, head, start);
   }
 

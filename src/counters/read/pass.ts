@@ -24,7 +24,7 @@ export interface Launch {
 
 export class Launches {
   private count = 0;
-  private readonly kernels = new Map<string, { last?: Launch; shapes: Map<string, Launch> }>();
+  private readonly kernels = new Map<string, { name: string; last?: Launch; shapes: Map<string, Launch> }>();
 
   /** The launch of a kernel whose head starts at `values[at]`. */
   find(kernel: string, values: Float64Array, at: number): Launch {
@@ -33,13 +33,15 @@ export class Launches {
     const workgroup = values[at + HEAD.workgroup] || 0;
     let known = this.kernels.get(kernel);
     if (!known) {
-      known = { shapes: new Map() };
-      this.kernels.set(kernel, known);
+      // An editor may have changed a space in some rows.
+      const name = kernel.replace(/\s/g, ' ');
+      known = this.kernels.get(name) ?? { name, shapes: new Map() };
+      this.kernels.set(kernel, known).set(name, known);
     }
     const { last, shapes } = known;
     if (last?.gpu === gpu && last.grid === grid && last.workgroup === workgroup) return last;
     const key = `${gpu} ${grid} ${workgroup}`;
-    known.last = shapes.get(key) ?? { index: this.count++, kernel: last?.kernel ?? kernel, gpu, grid, workgroup };
+    known.last = shapes.get(key) ?? { index: this.count++, kernel: known.name, gpu, grid, workgroup };
     shapes.set(key, known.last);
     return known.last;
   }

@@ -53,6 +53,7 @@ export async function readSystemInfo(
     onDamage,
     onHeader: (header) => (cells) => {
       const { text, number } = fieldsOf(header, cells);
+      if (!/^gfx/i.test(text('gpu_arch', 'gpu_soc') ?? '')) return;
       // Each memory channel moves 32 bytes a clock.
       const fromChannels = ((number('max_mclk') ?? 0) * 32 * (number('num_hbm_channels') ?? 0)) / 1000;
       recorded ??= {
@@ -84,7 +85,7 @@ export async function readMeasuredRoofs(path: string, onDamage: (warning: string
     required: ['device'],
     onDamage,
     onHeader: (header) => (cells) => {
-      roofs ??= fieldsOf(header, cells).number;
+      if (header.number(cells[header.indexOf('device')]) >= 0) roofs ??= fieldsOf(header, cells).number;
     },
   });
   return roofs;

@@ -1,4 +1,4 @@
-import { Cells, EXACT_DIGITS } from './cells.js';
+import { Cells } from './cells.js';
 import { COLUMNS, headColumns } from './columns.js';
 import { type CounterFile, Damage, NEWLINE, readLines } from './lines.js';
 import { durationOf, HEAD, HEAD_WIDTH, type ReadContext } from './pass.js';
@@ -63,9 +63,14 @@ class WideScanner {
       const slot = slots[column] as number;
       let value = 0;
       let byte = bytes[at] as number;
-      // The digits are 48 to 57.
-      for (; (byte - 48) >>> 0 < 10; byte = bytes[++at] as number) value = value * 10 + (byte - 48);
-      if (byte === separator && slot >= SKIPPED && (at - start - 1) >>> 0 < EXACT_DIGITS) {
+      // The digits are 48 to 57, and the point is 46. Nine digits fit the integer arithmetic, and pandas adds ".0".
+      for (; (byte - 48) >>> 0 < 10; byte = bytes[++at] as number) value = (Math.imul(value, 10) + byte - 48) | 0;
+      const plain = (at - start - 1) >>> 0 < 9 && slot >= SKIPPED;
+      if (byte === 46 && bytes[at + 1] === 48) {
+        at += 2;
+        byte = bytes[at] as number;
+      }
+      if (byte === separator && plain) {
         if (slot >= 0) values[base + slot] = value;
         column++;
         continue;
@@ -82,7 +87,7 @@ class WideScanner {
 
   private readCell(slot: number, start: number, end: number, values: Float64Array, base: number): void {
     const { cells } = this;
-    if (slot === KERNEL) this.kernel = cells.text(start, end);
+    if (slot === KERNEL) this.kernel = cells.name(start, end);
     else if (slot === START) this.start = cells.stamp(start, end);
     else if (slot === END) this.end = cells.stamp(start, end);
     else if (slot === SURPLUS) this.columns += cells.text(start, end) === '' ? 0 : 1;
