@@ -64,16 +64,19 @@ function describeImpossible(kernels: readonly KernelReport[]): string[] {
 
 async function addQuantiles(
   kernels: KernelReport[],
-  sums: KernelSums[],
-  session: Session,
+  { workload, outputs, selection }: Session,
   percents: readonly number[],
 ) {
-  const { workload, outputs, selection } = session;
-  const formulas = outputs.map(({ formula }) => formula);
+  // A metric that never varies needs no second look.
+  const varies = (place: number): boolean => kernels.some(({ metrics }) => metrics[place]?.min !== metrics[place]?.max);
+  const varying = [...outputs.entries()].filter(([place]) => varies(place));
+  const formulas = varying.map(([, { formula }]) => formula);
   const fractions = percents.map((percent) => percent / 100);
-  const quantiles = await quantilesOf(workload, formulas, selection.takes, sums, fractions);
+  const quantiles = await quantilesOf(workload, formulas, selection.takes, kernels, fractions);
   for (const { name, metrics } of kernels) {
-    for (const [place, metric] of metrics.entries()) metric.quantiles = quantiles.get(name)?.[place] ?? [];
+    const found = new Map(varying.map(([place], index) => [place, quantiles.get(name)?.[index]]));
+    for (const [place, metric] of metrics.entries())
+      metric.quantiles = found.get(place) ?? percents.map(() => metric.min);
   }
 }
 
@@ -96,7 +99,7 @@ async function analyzeOne(path: string, options: AnalyzeOptions): Promise<Counte
   );
   const kernels = results.map(({ kernel }) => kernel);
   const chosenSums = ranked.filter(({ name }) => chosen.has(name));
-  if (quantiles.length > 0) await addQuantiles(kernels, chosenSums, session, quantiles);
+  if (quantiles.length > 0) await addQuantiles(kernels, session, quantiles);
   return {
     path,
     gpu: workload.gpu,

@@ -52,9 +52,11 @@ export async function readDispatches(path: string, options: WorkloadOptions = {}
       peak,
     })),
     async read(visit) {
+      const current = new Float64Array(outputs.length);
       await measurement.scan(({ kernel, gpu }, row) => {
         if (chosen && !chosen.has(kernel)) return;
-        const values = outputs.map((_, place) => orNull(measurement.current(place)));
+        measurement.copyCurrent(current, 0);
+        const values = outputs.map((_, place) => orNull(current[place]));
         visit({ dispatch_id: row[HEAD.id] as number, gpu_id: gpu, kernel, duration_ns: orNull(row[HEAD.ns]), values });
       });
       return [...workload.warnings];

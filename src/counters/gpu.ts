@@ -76,7 +76,7 @@ function expectedSizes(
   const xcds = possible ? recorded.xcds : fewest;
   const clockRatio = (recorded.clock_mhz ?? 0) / (chip?.clockMhz ?? 1);
   const partitions = chip && xcds !== chip.xcds ? (recorded.memoryPartitions ?? 1) : 1;
-  const engines = recorded.shader_engines ?? (xcds && (cusPerXcd && cusPerXcd < 40 ? 4 * xcds : undefined));
+  const engines = recorded.shader_engines ?? (xcds && familyOf(gfx)?.match(/^gfx9[45]/) ? 4 * xcds : undefined);
   return {
     compute_units,
     xcds,
@@ -98,8 +98,11 @@ export function describeGpu(record: RecordedGpu, source: string, chipName?: stri
   const recordedGfx = /^gfx[\da-f]+/.exec(record.gfx?.toLowerCase() ?? '')?.[0];
   const recorded = named && familyOf(named.gfx) !== familyOf(recordedGfx ?? null) ? {} : record;
   const { deviceId, name, compute_units: computeUnits } = recorded;
-  const certain = named ?? findChip({ deviceId, name, gfx: recordedGfx });
-  const chip = certain ?? findChip({ gfx: recordedGfx, computeUnits });
+  const identified = findChip({ deviceId, name, gfx: recordedGfx });
+  const sized = findChip({ gfx: recordedGfx, computeUnits });
+  // One name can cover two products, as "MI250X/MI250" does.
+  const certain = named ?? (sized && identified && sized.computeUnits > identified.computeUnits ? sized : identified);
+  const chip = certain ?? sized;
   const gfx = (recorded === record && recordedGfx) || chip?.gfx || null;
 
   const expected = expectedSizes(recorded, chip, gfx);

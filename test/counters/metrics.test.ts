@@ -183,3 +183,11 @@ test('a partition keeps its own size, and is not mended into the whole chip', ()
   expect(gpu).toMatchObject({ compute_units: 38, xcds: 1, l2_channels: 16, memory_gb_per_s: 1331.2 });
   expect(notes.join()).not.toContain('wrong');
 });
+
+test('a name that covers two products does not shrink the larger', () => {
+  const { gpu, notes } = describeGpu(
+    { gfx: 'gfx90a', name: 'AMD Instinct MI250X/MI250', compute_units: 110 },
+    'the record',
+  );
+  expect([gpu.name, gpu.compute_units, notes]).toEqual(['MI250X', 110, []]);
+});

@@ -28,7 +28,7 @@ export interface KernelSums {
 
 /** Evaluates a list of formulas on each dispatch of a workload. */
 export class Measurement {
-  private readonly ratios: Ratio[];
+  private readonly scales: Float64Array;
   private readonly linked;
   /** Which distinct ratio each formula is. Many differ only in scale. */
   private readonly places: number[];
@@ -44,14 +44,15 @@ export class Measurement {
     private readonly filter: DispatchFilter,
   ) {
     const program = new Program(workload.passes);
-    this.ratios = formulas.map((formula) => program.compile(formula));
+    const ratios = formulas.map((formula) => program.compile(formula));
+    this.scales = Float64Array.from(ratios.map(({ scale }) => scale));
     this.linked = program.link();
     const { row, one } = this.linked;
     const keyOf = ({ top, bottom }: Ratio): number =>
       (bottom.index === one ? 0 : bottom.index + 1) * row.length + top.index;
-    const distinct = [...new Map(this.ratios.map((ratio) => [keyOf(ratio), ratio]))].sort(([a], [b]) => a - b);
+    const distinct = [...new Map(ratios.map((ratio) => [keyOf(ratio), ratio]))].sort(([a], [b]) => a - b);
     const places = new Map(distinct.map(([key], place) => [key, place]));
-    this.places = this.ratios.map((ratio) => places.get(keyOf(ratio)) as number);
+    this.places = ratios.map((ratio) => places.get(keyOf(ratio)) as number);
     this.tops = Int32Array.from(distinct.map(([, { top }]) => top.index));
     this.bottoms = Int32Array.from(distinct.map(([, { bottom }]) => bottom.index));
     this.undivided = distinct.filter(([key]) => key < row.length).length;
@@ -62,7 +63,7 @@ export class Measurement {
     }
   }
 
-  /** Calls `visit` for each dispatch that the filter takes, with its head. `current` gives its values meanwhile. */
+  /** Calls `visit` for each dispatch that the filter takes, with its head. `copyCurrent` gives its values meanwhile. */
   scan(visit: (launch: Launch, row: Float64Array) => void): Promise<void> {
     const { row, demands, run } = this.linked;
     return joinPasses(this.workload, demands, row, (launch) => {
@@ -72,12 +73,16 @@ export class Measurement {
     });
   }
 
-  /** A formula's value for the dispatch that is being visited. NaN if it has none. */
-  current(formula: number): number {
-    const { scale, top, bottom } = this.ratios[formula] as Ratio;
+  /** Writes each formula's value for the dispatch that is being visited, from `target[at]` on. NaN is no value. */
+  copyCurrent(target: Float64Array, at: number): void {
+    const { tops, bottoms, places, scales } = this;
     const { row } = this.linked;
-    const value = scale * ((row[top.index] as number) / (row[bottom.index] as number));
-    return Number.isFinite(value) ? value + 0 : Number.NaN;
+    for (let formula = 0; formula < places.length; formula++) {
+      const place = places[formula] as number;
+      const ratio = (row[tops[place] as number] as number) / (row[bottoms[place] as number] as number);
+      const value = (scales[formula] as number) * ratio;
+      target[at + formula] = Number.isFinite(value) ? value + 0 : Number.NaN;
+    }
   }
 
   private add(row: Float64Array, sums: Float64Array): void {
@@ -126,7 +131,7 @@ export class Measurement {
   /** A formula over a kernel's dispatches. The average is a ratio of sums. Undefined if no dispatch has a value. */
   summary({ sums, dispatches }: KernelSums, formula: number): Summary | undefined {
     const at = 4 * (this.places[formula] as number);
-    const { scale } = this.ratios[formula] as Ratio;
+    const scale = this.scales[formula] as number;
     const a = scale * (sums[at + 2] as number) + 0;
     const b = scale * (sums[at + 3] as number) + 0;
     if (!Number.isFinite(a) || !Number.isFinite(b)) return undefined;

@@ -27,7 +27,7 @@ function costByBlock(counters: Iterable<string>): Map<string, number> {
 }
 
 /** No plan can have fewer passes than its fullest block needs. */
-export function fewestPasses(counters: readonly string[]): number {
+function fewestPasses(counters: readonly string[]): number {
   const needs = [...costByBlock(counters)].map(([block, cost]) => Math.ceil(cost / slotsOf(block)));
   return Math.max(0, counters.filter(isRunningTotal).length, ...needs);
 }

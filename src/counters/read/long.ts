@@ -42,6 +42,7 @@ class LongScanner {
   private readonly starts: Int32Array;
   private readonly counterCells = new Map<string, CounterCell>();
   private last: CounterCell | undefined;
+  private agent: string | undefined;
   readonly damage: Damage;
 
   constructor(
@@ -109,7 +110,13 @@ class LongScanner {
 
   private selectDispatch(): Run | undefined {
     const { cells, head, column } = this;
-    for (const { slot, column } of this.headColumns) head[slot] = cells.number(this.from(column), this.to(column));
+    for (const { slot, column } of this.headColumns) {
+      // rocprofv3 writes "Agent 2" on every line, so that cell is decoded only when it changes.
+      const [from, to] = [this.from(column), this.to(column)];
+      const agent = slot === HEAD.gpu && cells.name(from, to);
+      if (agent !== this.agent) head[slot] = cells.number(from, to);
+      if (agent !== false) this.agent = agent;
+    }
     const kernel = cells.name(this.from(column.kernel), this.to(column.kernel));
     const timed = column.start >= 0 && column.end >= 0;
     const start = timed ? cells.stamp(this.from(column.start), this.to(column.start)) : Number.NaN;

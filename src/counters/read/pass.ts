@@ -24,7 +24,8 @@ export interface Launch {
 
 export class Launches {
   private count = 0;
-  private readonly kernels = new Map<string, { name: string; last?: Launch; shapes: Map<string, Launch> }>();
+  /** By kernel, then by grid size. */
+  private readonly kernels = new Map<string, { name: string; grids: Map<number, Launch[]> }>();
 
   /** The launch of a kernel whose head starts at `values[at]`. */
   find(kernel: string, values: Float64Array, at: number): Launch {
@@ -35,15 +36,15 @@ export class Launches {
     if (!known) {
       // An editor may have changed a space in some rows.
       const name = kernel.replace(/\s/g, ' ');
-      known = this.kernels.get(name) ?? { name, shapes: new Map() };
+      known = this.kernels.get(name) ?? { name, grids: new Map() };
       this.kernels.set(kernel, known).set(name, known);
     }
-    const { last, shapes } = known;
-    if (last?.gpu === gpu && last.grid === grid && last.workgroup === workgroup) return last;
-    const key = `${gpu} ${grid} ${workgroup}`;
-    known.last = shapes.get(key) ?? { index: this.count++, kernel: known.name, gpu, grid, workgroup };
-    shapes.set(key, known.last);
-    return known.last;
+    const launches = known.grids.get(grid) ?? [];
+    for (const launch of launches) if (launch.gpu === gpu && launch.workgroup === workgroup) return launch;
+    const launch = { index: this.count++, kernel: known.name, gpu, grid, workgroup };
+    launches.push(launch);
+    known.grids.set(grid, launches);
+    return launch;
   }
 }
 

@@ -32,7 +32,8 @@ export class Run {
   readonly has: boolean[] = [];
   private heads = new Float64Array(HEAD_WIDTH * 16);
   private readonly starts: number[] = [];
-  private readonly byId = new Map<number, number>();
+  /** Made only once an id fails to rise, which in most files is never. */
+  private byId: Map<number, number> | undefined;
   /** For each dispatch, the first and the end of its entries. */
   private readonly spans: number[] = [];
   /** More such pairs, for a dispatch whose rows do not stand together. */
@@ -44,16 +45,25 @@ export class Run {
   private openSpans = this.spans;
   private lastCounter = -1;
 
+  private placeOf(id: number): number | undefined {
+    const last = this.launches.length - 1;
+    const idAt = (dispatch: number): number => this.heads[dispatch * HEAD_WIDTH + HEAD.id] as number;
+    if (last >= 0 && id === idAt(last)) return last;
+    if (!this.byId && (last < 0 || id > idAt(last))) return undefined;
+    this.byId ??= new Map(this.launches.map((_, dispatch) => [idAt(dispatch), dispatch]));
+    return this.byId.get(id);
+  }
+
   /** Makes a dispatch the one that `add` fills. False if its id was another dispatch's, so a new run has begun. */
   select(launch: Launch, head: Float64Array, start: number): boolean {
     const id = head[HEAD.id] as number;
-    const known = this.byId.get(id);
+    const known = this.placeOf(id);
     if (known !== undefined && (this.launches[known] !== launch || !Object.is(this.starts[known], start))) return false;
     if (known === this.current) return true;
     this.current = known ?? this.launches.length;
     this.lastCounter = -1;
     if (known === undefined) {
-      this.byId.set(id, this.current);
+      this.byId?.set(id, this.current);
       this.launches.push(launch);
       this.starts.push(start);
       if (this.heads.length < this.launches.length * HEAD_WIDTH) {
@@ -61,7 +71,7 @@ export class Run {
         larger.set(this.heads);
         this.heads = larger;
       }
-      this.heads.set(head, this.current * HEAD_WIDTH);
+      for (let slot = 0; slot < HEAD_WIDTH; slot++) this.heads[this.current * HEAD_WIDTH + slot] = head[slot] as number;
       this.openSpans = this.spans;
     } else {
       this.openSpans = this.laterSpans.get(known) ?? [];
@@ -92,7 +102,7 @@ export class Run {
 
   /** Frees what only the reading needed. */
   close(): void {
-    this.byId.clear();
+    this.byId = undefined;
     this.starts.length = 0;
   }
 

@@ -77,7 +77,7 @@ function finding({ short_name, time_percent, bound }: KernelReport): string {
   return `${subject} is ${boundName(bound)} bound: ${['latency', 'launch'].includes(bound.kind) ? bound.reason : peak}.`;
 }
 
-export function adviceLines(advice: readonly Advice[], kernels: readonly KernelReport[]): string[] {
+function adviceLines(advice: readonly Advice[], kernels: readonly KernelReport[]): string[] {
   return advice.flatMap(({ title, kernel_index, evidence, change, max_gain_percent, max_gain_ns }, rank) => {
     const name = printable(kernels.find(({ index }) => index === kernel_index)?.short_name ?? '');
     const gain = `up to ${formatPercent(max_gain_percent)}${max_gain_ns === null ? '' : `, ${formatNanoseconds(max_gain_ns)}`}`;
