@@ -123,8 +123,10 @@ export class PerfettoEvent {
     }
     reader.pos = end;
     if (meaning === 'correlation' || meaning === 'bytes') this[meaning] = Number(value);
-    else if (meaning === 'device' || meaning === 'source' || meaning === 'queue') this[meaning] = String(value);
-    else if (meaning === 'detail') {
+    else if (meaning === 'device' || meaning === 'source' || meaning === 'queue') {
+      // rocprofv3 calls one agent "Agent-2" on kernels and 2 on copies.
+      this[meaning] = String(value).replace(/^Agent\W/, '');
+    } else if (meaning === 'detail') {
       this.detail = this.details.get(String(value)) ?? this.builder.detail(parseLoosely(value));
       this.details.set(String(value), this.detail);
     }

@@ -61,7 +61,7 @@ export class PerfettoTracks {
     const key = onGpu ? `${device} ${kind === Kind.copy || queue}` : '';
     return remember(track.places, key, () => {
       const named = /(?:\[|Device |Agent )(\d+)/i.exec(track.name ?? '')?.[1];
-      const gpu = onGpu ? { device: device.replace('-', ' ') || (named ?? '0') } : undefined;
+      const gpu = onGpu ? { device: device || (named ?? '0') } : undefined;
       const id = !onGpu ? '' : kind === Kind.copy ? COPY_TRACK : queue;
       return this.builder.places.push({ owner: this.builder.owner(), id, gpu }) - 1;
     });
