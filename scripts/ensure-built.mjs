@@ -12,6 +12,8 @@ const WARM_UPS = [
   '--root src',
   '--simulate',
   '--simulate=radeon --json',
+  '--simulate=radeon amd-smi metric --json',
+  '--simulate=radeon rocm-smi -a --json',
 ];
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 

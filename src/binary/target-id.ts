@@ -1,4 +1,5 @@
 // From LLVM's "User Guide for AMDGPU Backend": EF_AMDGPU_MACH values, target ids and generic processors.
+import { GENERIC_TARGETS } from '../hardware/gfx-target.js';
 import type { Elf } from './executable.js';
 
 const FIRST_MACHINE = 0x20;
@@ -6,15 +7,6 @@ const MACHINES = `600 601 700 701 702 703 704 - 801 802 803 810 900 902 904 906
   908 909 90c 1010 1011 1012 1030 1031 1032 1033 602 705 805 1035 1034 90a
   940 1100 1013 1150 1103 1036 1101 1102 1200 1250 1151 941 942 - 1201 950
   - 9-generic 10-1-generic 10-3-generic 11-generic 1152 - - 1153 12-generic 1251 - - - - 9-4-generic`.split(/\s+/);
-
-const GENERIC: Record<string, RegExp> = {
-  'gfx9-generic': /^gfx90[02469c]$/,
-  'gfx9-4-generic': /^gfx9(42|50)$/,
-  'gfx10-1-generic': /^gfx101[0-3]$/,
-  'gfx10-3-generic': /^gfx103[0-6]$/,
-  'gfx11-generic': /^gfx11[05][0-3]$/,
-  'gfx12-generic': /^gfx120[01]$/,
-};
 
 const SPIRV = 'amdgcnspirv';
 
@@ -51,7 +43,8 @@ export function matchTargets(gpu: string, targets: readonly string[]): TargetMat
   const candidates = {
     native,
     generic: targets.filter(
-      (target) => Object.hasOwn(GENERIC, processorOf(target)) && GENERIC[processorOf(target)]?.test(processor),
+      (target) =>
+        Object.hasOwn(GENERIC_TARGETS, processorOf(target)) && GENERIC_TARGETS[processorOf(target)]?.test(processor),
     ),
     spirv: targets.filter((target) => target === SPIRV),
   };

@@ -25,6 +25,13 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     reset: { summary: 'return settings to their defaults, or reset a GPU', load: () => import('./reset.js') },
   },
 
+  "Stand in for AMD's programs:": {
+    'amd-smi': { summary: 'the commands and output of amd-smi 26.4', load: () => import('./amd-smi.js') },
+    'rocm-smi': { summary: 'the flags and output of rocm-smi 7.0', load: () => import('./rocm-smi.js') },
+    rocminfo: { summary: 'the agents, pools and ISAs that rocminfo lists', load: () => import('./rocminfo.js') },
+    link: { summary: "put those programs' names in a folder on your PATH", load: () => import('./link.js') },
+  },
+
   'Watch nodes and clusters:': {
     agent: { summary: 'sample the GPUs and serve metrics, history and jobs', load: () => import('./agent.js') },
     job: { summary: 'measure what a job used, and what it wasted', load: () => import('./job.js') },

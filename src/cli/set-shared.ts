@@ -1,11 +1,10 @@
-import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { printable } from '../core/printable.js';
 import { type Outcome, succeeded } from '../device/control/run.js';
 import type { ControlOptions } from '../device/control/settings.js';
 import type { Monitor } from '../device/monitor.js';
 import { selectGpus } from '../device/select.js';
-import { askToGoOn } from '../terminal/ask.js';
+import { askToGoOn, isInteractive } from '../terminal/ask.js';
 import { SIMULATED_LABEL } from '../terminal/device/status.js';
 import { note, printLines } from '../terminal/print.js';
 import { gpuOption, openGpus } from './machine.js';
@@ -70,7 +69,7 @@ export async function changeGpus(
   const { simulated } = monitor.host;
   const { dryRun = false, force, yes } = options;
   const gpus = selectGpus(monitor.gpus, options.gpu).map(({ index }) => index);
-  const outcomes = change(monitor, { gpus, dryRun, force, confirm: yes ?? (isatty(0) && askToGoOn) });
+  const outcomes = change(monitor, { gpus, dryRun, force, confirm: yes ?? (isInteractive() && askToGoOn) });
   if (formatOf(options) === 'json') printJson({ simulated, dry_run: dryRun, outcomes });
   else {
     if (simulated) printLines([SIMULATED_LABEL]);

@@ -17,6 +17,11 @@ export class KfdProperties {
     return parseInteger(this.pairs.get(name));
   }
 
+  /** How many compute units share a cache. */
+  siblings(): number {
+    return this.pairs.get('sibling_map')?.match(/1/g)?.length ?? 0;
+  }
+
   /** A 64-bit id as 16 hex digits. Zero means that there is none. */
   id(name: string): string | undefined {
     return this.get(name)

@@ -28,6 +28,7 @@ export interface TopologyRow {
 /** KFD's links, read a node at a time as they are needed. */
 export class KfdLinks {
   private readonly byNode = new Map<number, KfdProperties[]>();
+  private readonly peers = new Map<number, KfdProperties[]>();
 
   constructor(private readonly host: Host) {}
 
@@ -37,8 +38,15 @@ export class KfdLinks {
     return links;
   }
 
-  private direct(from: number, to: number): KfdProperties | undefined {
+  direct(from: number, to: number): KfdProperties | undefined {
     return this.from(from).find((link) => link.get('node_to') === to);
+  }
+
+  /** KFD lists a way through the CPUs only where one GPU can address the other's memory. */
+  peerToPeer(from: number, to: number): KfdProperties | undefined {
+    const links = this.peers.get(from) ?? readKfdEntries(this.host, from, 'p2p_links');
+    this.peers.set(from, links);
+    return links.find((link) => link.get('node_to') === to);
   }
 
   /** CPU nodes come first, so the lowest node that a GPU links to is its CPU. */

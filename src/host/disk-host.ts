@@ -34,6 +34,7 @@ const { O_RDONLY, O_WRONLY, O_TRUNC, O_NONBLOCK = 0, R_OK, W_OK } = constants;
 const REPLACEMENT_CHECK_MS = 1000;
 // Sysfs gives at most a page for an attribute, and all of it in one read.
 const PAGE_BYTES = 4096;
+const CPER_RING_BYTES = 4 << 20;
 
 let scratch = Buffer.allocUnsafeSlow(16 * PAGE_BYTES);
 /** Views of the start of `scratch`, by length. Making one costs more than reading a small file. */
@@ -47,6 +48,9 @@ function viewOf(length: number): Buffer {
 
 /** Reads to the end, into the shared buffer. With `whole`, a read of well under a page is known to be the end. */
 function readToEnd(path: string, descriptor: number, whole: boolean): Reading<Buffer> {
+  // The driver copies its whole ring of error records, however few bytes are asked for.
+  if (path.endsWith('/amdgpu_ring_cper') && scratch.length < CPER_RING_BYTES)
+    scratch = Buffer.allocUnsafeSlow(CPER_RING_BYTES);
   for (let length = 0; ; ) {
     if (length === scratch.length) {
       if (length >= MAX_FILE_BYTES) return failure(path, 'EFBIG');

@@ -29,6 +29,8 @@ export interface Ioctl {
   request: number;
   /** The argument struct. */
   argument: Buffer;
+  /** Opens the device for reading alone, which may need no privilege. */
+  readOnly?: boolean;
   /** For a struct that points at its reply: where the pointer goes, and the reply's size. */
   reply?: { pointerOffset: number; size: number };
 }
@@ -96,6 +98,7 @@ const CAUSES: Record<string, string> = {
   ENOTSUP: 'not supported by this GPU',
   ENODATA: 'the driver has no data',
   ENOTTY: 'no device answers here',
+  ENOMSG: 'the firmware does not know this request',
   ESRCH: 'no such process',
   EFBIG: 'too large',
 };

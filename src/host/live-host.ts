@@ -20,7 +20,7 @@ export class LiveHost extends DiskHost {
   }
 
   ioctl(path: string, call: Ioctl): Reading<Buffer> {
-    return this.withOpen(path, constants.O_RDWR, (descriptor) => {
+    return this.withOpen(path, call.readOnly ? constants.O_RDONLY : constants.O_RDWR, (descriptor) => {
       try {
         const result = nativeIoctl(descriptor, call);
         return typeof result === 'string' ? failure(path, result) : result;

@@ -2,7 +2,9 @@ import { AMDGPU_INFO_REQUEST, DEVICE_INFO, INFO_ARGUMENT, VBIOS_INFO } from '../
 import type { Ioctl } from '../host/host.js';
 import type { Refusal } from '../host/tree-host.js';
 import { type Driver, INVALID } from './driver.js';
+import { addErrorRecords } from './error-records.js';
 import type { SimulatedGpu } from './gpu.js';
+import { addHsmp } from './hsmp.js';
 import { addClockSettings, addFanCurve } from './overdrive.js';
 import { addSettings } from './settings.js';
 import { fanRpm, gfxMillivolts, gpuMetrics, partitionMetrics, times } from './tables.js';
@@ -161,7 +163,11 @@ export function addDeviceFiles(driver: Driver, all: readonly SimulatedGpu[]): vo
   addClockSettings(driver);
   if (gpu.model.kind === 'radeon') addFanCurve(driver);
   addDrmNodes(driver);
-  if (gpu.model.kind === 'instinct') addReliability(driver);
+  if (gpu.model.kind === 'instinct') {
+    addReliability(driver);
+    addErrorRecords(driver);
+    if (gpu.index === 0) addHsmp(driver);
+  }
   if (gpu.model.table === '1.9' && gpu.index === 0) {
     driver.sensors(`${path}/board`, {
       baseboard_power: () => Math.round(all.reduce((sum, each) => sum + each.powerW(), 300)),

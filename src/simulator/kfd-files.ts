@@ -40,6 +40,8 @@ function gpuProperties(gpu: SimulatedGpu, partition: number): Properties {
     hive_id: isCdna ? 0x51a7ed51a7ed0001n : 0,
     num_sdma_engines: 2,
     num_cp_queues: 24,
+    // Four watch points, and on CDNA ECC in its registers.
+    capability: 0x280 + (isCdna ? 1 << 26 : 0),
     max_engine_clk_fcompute: model.gfxMhz[1],
     unique_id: model.kind === 'apu' ? 0 : BigInt(`0x${gpu.serial}`),
     num_xcc: model.xcds / gpu.partitions,

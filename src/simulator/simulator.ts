@@ -6,6 +6,7 @@ import { failure } from '../host/host.js';
 import { Tree, TreeHost } from '../host/tree-host.js';
 import { addDeviceFiles } from './device-files.js';
 import { BUSY, type Driver, type Sensor } from './driver.js';
+import { addKfdEvents } from './error-records.js';
 import { FAULTS, type FaultKind } from './faults.js';
 import { SimulatedGpu } from './gpu.js';
 import { addKernelLog } from './kernel-log.js';
@@ -176,6 +177,10 @@ export class Simulator extends TreeHost {
     for (const gpu of gpus) addDeviceFiles(this.driverOf(tree, gpu), gpus);
     addKfdTopology(tree, gpus, this.state.gpus.length > 1 ? 2 : 1);
     addProcesses(tree, gpus);
+    addKfdEvents(tree, () => {
+      this.refresh();
+      return this.state.gpus.map((_, index) => this.gpu(index));
+    });
     this.files = tree;
     return tree;
   }

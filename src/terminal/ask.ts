@@ -18,6 +18,9 @@ function readLine(): string {
   return line;
 }
 
+/** Whether a person can answer. The module is loaded late, since it brings Node's sockets with it. */
+export const isInteractive = (): boolean => process.getBuiltinModule('node:tty').isatty(0);
+
 export const isYes = (answer: string): boolean => /^y(es)?$/i.test(answer.trim());
 
 /** Shows the warnings on standard error, and reads yes or no from standard input. Its end means no. */

@@ -1,6 +1,7 @@
 import { mapReading } from '../../core/reading.js';
 import { parseInteger, parsePairs } from '../../host/text.js';
 import { parseLinkSpeed, parsePcieLevels } from '../parse/levels.js';
+import type { GpuReader } from '../reader.js';
 import {
   COUNTER,
   FIXED,
@@ -30,11 +31,13 @@ const lanes = (source: Source<number>) =>
 const packets = parsedFile('pcie_bw', (text) => {
   const [received, sent, bytes] = text.split(' ').map(parseInteger);
   const known = received !== undefined && sent !== undefined && bytes && Math.max(received, sent) < 2 ** 53;
-  return known ? { received: received * bytes, sent: sent * bytes } : undefined;
+  return known ? { received: received * bytes, sent: sent * bytes, packet: bytes } : undefined;
 });
+/** Bytes in one second, which is how long the read takes. */
+export const readPcieTraffic = (reader: GpuReader) => reader.once(packets.from, packets.read);
 const measured = (direction: 'received' | 'sent'): Source<number> => ({
   from: packets.from,
-  read: (reader) => mapReading(reader.once(packets.from, packets.read), (traffic) => traffic[direction]),
+  read: (reader) => mapReading(readPcieTraffic(reader), (traffic) => traffic[direction]),
 });
 
 const aerTotal = (file: string, key: string) =>

@@ -1,0 +1,136 @@
+import { valueOr } from '../../core/reading.js';
+import { VERSION } from '../../core/version.js';
+import { readBadPages } from '../../device/fields/reliability.js';
+import { hex } from '../../device/kfd.js';
+import type { BadPage } from '../../device/parse/ras.js';
+import type { Host } from '../../host/host.js';
+import { readText } from '../../host/text.js';
+import type { Device } from '../device.js';
+import { type Part, readParts, type Subcommand } from './command.js';
+import { cellText, recordLines, records, type Tree } from './report.js';
+
+const LIBRARY_VERSION = '26.4.0';
+export const TOOL_VERSION = `${LIBRARY_VERSION}+gfxkit-${VERSION}`;
+
+const textAt = (host: Host, path: string): string | undefined => valueOr(readText(host, path), undefined) || undefined;
+
+/** That of an installed ROCm, which nothing here needs. */
+export const rocmVersion = (host: Host): string | undefined =>
+  textAt(host, `${host.env.ROCM_PATH ?? '/opt/rocm'}/.info/version`)?.split('-')[0];
+
+export const version: Subcommand = {
+  flags: {
+    '-g --gpu_version': { help: "the GPU driver's version" },
+    '-c --cpu_version': { help: "the HSMP driver's version" },
+  },
+  run({ given, monitor: { host }, all }) {
+    const wants = (flag: string): boolean => given.has(flag) || !(given.has('gpu_version') || given.has('cpu_version'));
+    const record = {
+      tool: 'AMDSMI Tool',
+      version: TOOL_VERSION,
+      amdsmi_library_version: LIBRARY_VERSION,
+      rocm_version: rocmVersion(host),
+      amdgpu_version: all[0]?.field('driver_version'),
+      amd_hsmp_driver_version:
+        textAt(host, '/sys/module/amd_hsmp/version') ?? textAt(host, '/sys/module/hsmp_common/version'),
+    };
+    const parts = [
+      `AMDSMI Tool: ${TOOL_VERSION} | AMDSMI Library version: ${LIBRARY_VERSION} | ROCm version: ${cellText(record.rocm_version)}`,
+      wants('gpu_version') && `amdgpu version: ${cellText(record.amdgpu_version)}`,
+      wants('cpu_version') && `hsmp version: ${cellText(record.amd_hsmp_driver_version)}`,
+    ];
+    return { ...records([record]), text: () => [parts.filter(Boolean).join(' | ')] };
+  },
+};
+
+/** amd-smi gives a GPU without a serial the UUID of the serial 0. */
+export const uuidOf = ({ gpu, partition }: Device): string =>
+  partition?.uuid ??
+  gpu.uuid ??
+  `00${hex(partition?.id ?? 0, 2)}${gpu.device_id?.slice(2) ?? '0000'}-0000-1000-8000-000000000000`;
+
+/** HIP's number for a device: KFD's order, before any mask. */
+export function hipId({ partition }: Device, all: readonly Device[]): number | undefined {
+  return partition && all.filter((other) => other.partition && other.partition.kfd_node < partition.kfd_node).length;
+}
+
+export const list: Subcommand = {
+  flags: { '-e --enumeration': { help: "each device's names in DRM, HSA and HIP" } },
+  run({ given, devices, all, output }) {
+    const prefix = output.format === 'csv' ? 'gpu_' : '';
+    return records(
+      devices.map((device) => {
+        const { id, bdf, gpu, partition } = device;
+        return {
+          gpu: id,
+          [`${prefix}bdf`]: bdf,
+          [`${prefix}uuid`]: uuidOf(device),
+          kfd_id: partition?.kfd_id,
+          node_id: partition?.kfd_node,
+          partition_id: partition?.id,
+          ...(given.has('enumeration') && {
+            render: partition?.render_node ?? gpu.render_node,
+            card: device.card,
+            hsa_id: partition?.kfd_node,
+            hip_id: hipId(device, all),
+            hip_uuid: partition && (partition.hip_uuid ?? `GPU-${'0'.repeat(16)}`),
+            oam_id: device.field('oam_id'),
+          }),
+        };
+      }),
+    );
+  },
+};
+
+/** amd-smi's name for each block, in its order, and the driver's. */
+const FIRMWARE = `CP_CE=ce CP_PFP=pfp CP_ME=me CP_MEC1=mec CP_MEC2=mec2 RLC=rlc SDMA0=sdma SDMA1=sdma2 VCN=vcn UVD=uvd
+  VCE=vce RLC_RESTORE_LIST_GPM_MEM=rlc_srlg RLC_RESTORE_LIST_SRM_MEM=rlc_srls RLC_RESTORE_LIST_CNTL=rlc_srlc
+  PSP_SOSDRV=sos MC=mc ASD=asd TA_RAS=ta_ras TA_XGMI=ta_xgmi PM=smc DMCU=dmcu PLDM_BUNDLE=pldm`;
+
+function firmwareOf(device: Device): Tree[] {
+  return FIRMWARE.split(/\s+/).flatMap((pair) => {
+    const [fw_id = '', block] = pair.split('=');
+    const version = device.number(`fw_version/${block}_fw_version`);
+    if (version === undefined) return [];
+    const radix = /^(PM|PLDM)/.test(fw_id) ? 10 : /^(V|UVD|PSP|TA)/.test(fw_id) ? 16 : undefined;
+    const bytes = [24, 16, 8, 0].map((shift) => ((version >>> shift) & 255).toString(radix).padStart(2, '0'));
+    return [{ fw_id, fw_version: radix ? bytes.join('.').toUpperCase() : String(version) }];
+  });
+}
+
+export const firmware: Subcommand = {
+  flags: { '-f --ucode-list --fw-list': { help: 'all firmware, as by default' } },
+  run({ devices }) {
+    const all = devices.map((device) => ({ gpu: device.id, fw_list: firmwareOf(device) }));
+    const numbered = (blocks: Tree[]) =>
+      blocks.length > 0 ? Object.fromEntries(blocks.map((block, at) => [`FW ${at}`, block])) : undefined;
+    return {
+      json: all,
+      text: () => all.flatMap(({ gpu, fw_list }) => recordLines({ gpu, fw_list: numbered(fw_list) })),
+      rows: () => all.flatMap(({ gpu, fw_list }) => fw_list.map((block) => ({ gpu, ...block }))),
+    };
+  },
+};
+
+const pages = (key: string, state: BadPage['state'], status: string): Part => ({
+  key,
+  help: `the ${state} pages`,
+  read({ reader }) {
+    const found = valueOr(readBadPages(reader), undefined)
+      ?.filter((page) => page.state === state)
+      .map(({ page, size_bytes }) => ({ page_address: page, page_size: size_bytes, status }));
+    return found?.length === 0 ? 'No bad pages found.' : found?.length === 1 ? found[0] : found;
+  },
+});
+
+const PAGES = {
+  '-r --retired': pages('retired', 'retired', 'RESERVED'),
+  '-p --pending': pages('pending', 'pending', 'PENDING'),
+  '-u --un-res': pages('un_res', 'unreservable', 'UNRESERVABLE'),
+};
+
+export const badPages: Subcommand = {
+  flags: PAGES,
+  run: (context) =>
+    records(context.devices.map((device) => ({ gpu: device.id, ...readParts(PAGES, device, context) }))),
+};

@@ -1,0 +1,133 @@
+import { GTT_PAGE_BYTES, readGtt } from '../../device/control/memory.js';
+import { type Flag, keyOf } from '../argparse.js';
+import type { Device } from '../device.js';
+import { isAsked, type Part, readParts, type Subcommand } from './command.js';
+import { boardTemperatures } from './metric.js';
+import { amount, type Tree, tableLines, treeLines } from './report.js';
+
+const PARTITION_COUNTS: Record<string, number> = { SPX: 1, DPX: 2, TPX: 3, QPX: 4 };
+
+function current(device: Device): Tree[] {
+  const mode = device.field('compute_partition');
+  const index = device.field('compute_partition_modes')?.indexOf(mode ?? '') ?? -1;
+  const ids = device.isFirst ? device.gpu.partitions.map(({ id }) => id).join() : String(device.partition?.id);
+  return [
+    {
+      gpu_id: device.id,
+      memory: device.field('memory_partition'),
+      accelerator_type: mode,
+      accelerator_profile_index: index < 0 ? undefined : index,
+      partition_id: ids || undefined,
+    },
+  ];
+}
+
+const memory = (device: Device): Tree[] => [
+  {
+    gpu_id: device.id,
+    memory_partition_caps: device.field('memory_partition_modes')?.join(),
+    current_memory_partition: device.field('memory_partition'),
+  },
+];
+
+/** The driver describes a mode's video engines and memory only once root has selected it, so a row has just its dies. */
+function profiles(device: Device): Tree[] {
+  const dies = device.gpu.partitions.reduce((sum, { xcds }) => sum + xcds, 0);
+  const modes = device.isFirst ? device.field('compute_partition_modes') : undefined;
+  return (modes ?? [undefined]).map((mode, index) => {
+    const isCurrent = mode !== undefined && mode === device.field('compute_partition');
+    const isSelected = mode !== undefined && mode === device.text('compute_partition_config/xcp_config');
+    const count = mode === undefined ? undefined : (PARTITION_COUNTS[mode] ?? dies);
+    return {
+      gpu_id: device.id,
+      profile_index: mode && index,
+      memory_partition_caps: isSelected
+        ? device.text('compute_partition_config/supported_nps_configs')?.replaceAll(' ', '')
+        : undefined,
+      accelerator_type: isCurrent ? `${mode}*` : mode,
+      partition_id: isCurrent ? current(device)[0]?.partition_id : undefined,
+      num_partitions: count,
+      num_resources: mode && 1,
+      resource_index: mode && index,
+      resource_type: mode && 'XCC',
+      resource_instances: count && dies / count,
+      resources_shared: mode && 1,
+    };
+  });
+}
+
+const TABLES: Record<string, Flag & { key: string; title: string; rows(device: Device): Tree[] }> = {
+  '-c --current': { key: 'current_partition', title: 'CURRENT_PARTITION', help: 'the partition now', rows: current },
+  '-m --memory': { key: 'memory_partition', title: 'MEMORY_PARTITION', help: 'the memory modes', rows: memory },
+  '-a --accelerator': {
+    key: 'partition_profiles',
+    title: 'ACCELERATOR_PARTITION_PROFILES',
+    help: 'the compute modes',
+    rows: profiles,
+  },
+};
+
+export const partition: Subcommand = {
+  flags: TABLES,
+  run({ given, devices }) {
+    const tables = Object.entries(TABLES)
+      .filter(([names]) => given.has(keyOf(names)) || !isAsked(TABLES, given))
+      .map(([, { key, title, rows }]) => ({ key, title, rows: devices.flatMap(rows) }));
+    return {
+      json: Object.fromEntries(tables.map(({ key, rows }) => [key, rows])),
+      text: () => tables.flatMap(({ title, rows }) => [`${title}:`, ...tableLines(rows), '']),
+      rows: () => tables.flatMap(({ rows }) => rows),
+    };
+  },
+};
+
+const gigabytes = (pages: number): number => Number(((pages * GTT_PAGE_BYTES) / 2 ** 30).toFixed(2));
+
+/** The baseboard's files are those of its first GPU. */
+const NODE: Record<string, Part<Device | undefined>> = {
+  '-p --power-management': {
+    key: 'power_management',
+    help: "the node's power limit",
+    read: (device) => ({
+      limit: amount(device?.field('node_power_limit_w'), 'W'),
+      status: device?.text('board/npm_status')?.toUpperCase(),
+      threshold: amount(device?.field('baseboard_power_limit_w'), 'W'),
+    }),
+  },
+  '-b --base-board-temps': {
+    key: 'base_board',
+    help: "the baseboard's temperatures",
+    optional: 'if missing',
+    read(device) {
+      const temperature = device && boardTemperatures(device, 'baseboard');
+      return temperature && { temperature };
+    },
+  },
+  '-G --gtt': {
+    key: 'gtt',
+    help: 'the system memory that GPUs may map',
+    optional: 'if missing',
+    read(_, __, { monitor }) {
+      const gtt = readGtt(monitor.host);
+      if (!gtt) return undefined;
+      const { pages, configuredPages: next = pages } = gtt;
+      return {
+        size_gb: gigabytes(pages),
+        size_pages: pages,
+        ...(next !== pages && { pending_size_gb: gigabytes(next), pending_size_pages: next }),
+      };
+    },
+  },
+};
+
+export const node: Subcommand = {
+  flags: NODE,
+  run(context) {
+    const tree = readParts(
+      NODE,
+      context.all.find(({ reader }) => reader.has('board')),
+      context,
+    );
+    return { json: [{ node: tree }], text: () => treeLines({ node: tree }, 0), rows: () => [tree] };
+  },
+};
