@@ -41,12 +41,17 @@ export class Device {
     this.isPart = gpu.partitions.length > 1 || Boolean(partition?.id);
   }
 
+  /** The memory that KFD gives this device. */
+  private bankBytes(): number | undefined {
+    const { partition, reader } = this;
+    return partition && readKfdEntries(reader.host, partition.kfd_node, 'mem_banks')[0]?.get('size_in_bytes');
+  }
+
   private ofPartition(partition: Partition, name: FieldName): Reading<unknown> | null {
     const { reader } = this;
     if (name === 'compute_units') return partition.compute_units;
     if (name === 'gfx_activity_percent' || name === 'gfx_clock_mhz') return partitionLoad(reader, partition)[name];
-    if (name === 'vram_total_bytes')
-      return readKfdEntries(reader.host, partition.kfd_node, 'mem_banks')[0]?.get('size_in_bytes');
+    if (name === 'vram_total_bytes') return this.bankBytes();
     if (name !== 'vram_used_bytes') return undefined;
     const byNode = reader.once('vram by node', ({ host }) => vramByNode(host));
     return byNode && (byNode.get(partition.kfd_id ?? 0) ?? 0);
@@ -103,7 +108,8 @@ export class Device {
 
   /** The size and use of "vram", "visible_vram" or "gtt". */
   memory(kind: 'vram' | 'visible_vram' | 'gtt'): { total?: number; used?: number } {
-    return { total: this.field(`${kind}_total_bytes`), used: this.field(`${kind}_used_bytes`) };
+    const total = this.field(`${kind}_total_bytes`) ?? (kind === 'vram' ? this.bankBytes() : undefined);
+    return { total, used: this.field(`${kind}_used_bytes`) };
   }
 
   /** Whether a block detects errors. */

@@ -53,6 +53,11 @@ function addIdentity({ tree, gpu, path }: Driver): void {
       serial_number: `SIMULATED${gpu.index}`,
       product_name: 'Simulated OAM',
       xgmi_physical_id: gpu.index,
+      // Port n leads to the GPU n places on. The hive numbers its GPUs from 1.
+      xgmi_port_num: times(
+        7,
+        (at) => `0${gpu.index + 1}:0${at + 1} ->  0${((gpu.index + at + 1) % 8) + 1}:0${7 - at}`,
+      ).join('\n'),
     }),
   });
   tree.put(`${path}/driver`, { link: '/sys/bus/pci/drivers/amdgpu' });

@@ -11,6 +11,12 @@ const LINK = {
   sameGpu: { type: 11, weight: 13, min_bandwidth: 819_200, max_bandwidth: 819_200 },
 };
 
+/** One data cache of each of the first two levels. */
+const CACHES = [
+  'level 1\nsize 32\ncache_line_size 128\ntype 9\nsibling_map 1,0',
+  'level 2\nsize 4096\ncache_line_size 128\ntype 9\nsibling_map 1,1',
+];
+
 type Properties = Record<string, number | bigint>;
 
 const lines = (properties: Properties): string =>
@@ -61,8 +67,14 @@ export function addKfdTopology(tree: Tree, gpus: readonly SimulatedGpu[], socket
     tree.putFiles(`${KFD}/topology/nodes/${node}`, {
       gpu_id: gpuId,
       name: gpuId ? 'ip discovery' : '',
-      properties: lines({ ...own, mem_banks_count: 1, caches_count: 0, io_links_count: links.length }),
+      properties: lines({
+        ...own,
+        mem_banks_count: 1,
+        caches_count: gpuId ? CACHES.length : 0,
+        io_links_count: links.length,
+      }),
       'mem_banks/0/properties': lines(bank),
+      ...Object.fromEntries(CACHES.map((cache, at) => [`caches/${at}/properties`, gpuId ? cache : undefined])),
       ...Object.fromEntries(
         links.map(([to, link], at) => [
           `io_links/${at}/properties`,

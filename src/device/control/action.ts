@@ -13,7 +13,7 @@ export interface Step {
 
 /** A change whose value has been checked, ready to carry out. */
 export interface Action {
-  /** What it does, as an order: "set the power cap to 300 W". */
+  /** What it does, with a verb that is its own past tense: "set the power cap to 300 W". */
   summary: string;
   steps: Step[];
   /** Run if a step or the read-back fails, so that no half of the change stays. */

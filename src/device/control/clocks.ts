@@ -57,7 +57,7 @@ export function setClockLevels(target: Target, wanted: string, levels: readonly 
   const offered = rows.flatMap(({ index }) => index ?? []).map(String);
   for (const level of levels.length > 0 ? levels : ['']) requireOneOf(`a level of ${clock}`, String(level), offered);
   return target.atLevel('manual', {
-    summary: `hold ${clock} to level ${levels.join(', ')}`,
+    summary: `set ${clock} to level ${levels.join(', ')}`,
     steps: [target.write(file, levels.join(' '))],
     differs: () => strayLevel(target, clock, levels),
     settleMs: 1000,
@@ -117,7 +117,7 @@ function limitClock(target: Target, clock: string, { min_mhz, max_mhz }: ClockLi
 export function setClockLimit(target: Target, wanted: string, limit: ClockLimit): Action {
   const clock = requireOneOf('the clock', wanted, OD_CLOCKS);
   const ends = [limit.min_mhz && `at least ${limit.min_mhz} MHz`, limit.max_mhz && `at most ${limit.max_mhz} MHz`];
-  const summary = `limit ${clock} to ${ends.filter(Boolean).join(' and ')}`;
+  const summary = `set ${clock} to ${ends.filter(Boolean).join(' and ')}`;
   return target.atLevel('manual', limitClock(target, clock, limit, summary));
 }
 
@@ -126,7 +126,7 @@ export function setDeterminism(target: Target, mhz: number): Action {
   if (!/^gfx9(0a|[45]\w)$/.test(target.gpu.gfx ?? '')) {
     throw new Refusal('unsupported', 'not supported: determinism needs an Instinct MI200 or later');
   }
-  const summary = `turn on determinism at ${mhz} MHz`;
+  const summary = `set determinism to ${mhz} MHz`;
   return target.atLevel('perf_determinism', limitClock(target, 'sclk', { max_mhz: mhz }, summary));
 }
 
@@ -171,7 +171,7 @@ export function resetClocks(target: Target): Action {
   // Instinct GPUs and APUs take these commands only at the manual level.
   const restore = [target.write(LEVEL_FILE, 'manual'), target.write(OD_FILE, 'r'), target.write(OD_FILE, 'c')];
   return {
-    summary: "restore the card's own clocks, at the performance level auto",
+    summary: 'reset the clocks, and the performance level to auto',
     steps: [...overdriven.map((file) => target.write(file, 0)), ...(hasTable ? restore : []), ...auto.steps],
     undo: auto.steps,
     differs: auto.differs,

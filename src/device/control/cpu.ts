@@ -79,13 +79,13 @@ const floor = (base: CpuSetting['base']): CpuSetting => ({
 
 const SETTINGS = {
   power_limit_mw: {
-    what: 'the power limit',
+    what: 'the power limit in milliwatts',
     message: 'set_power_limit',
     parts: [['the limit in milliwatts', 1, ({ cpus, socket }) => cpus.milliwatts(socket, 'power_limit_max'), 0]],
     readBack: asks('power_limit', () => 0, lowBits(31)),
   },
   sdps_limit_mw: {
-    what: 'the SDPS limit',
+    what: 'the SDPS limit in milliwatts',
     message: 'sdps_limit',
     parts: [['the limit in milliwatts', 1, HSMP_ASK - 1, 0]],
     readBack: asks('sdps_limit', () => HSMP_ASK, lowBits(30)),

@@ -63,7 +63,7 @@ export function setProcessIsolation(target: Target, on: boolean): Action {
   if (typeof on !== 'boolean') throw new Refusal('invalid', `process isolation must be true or false, not ${on}`);
   const eachPartition = target.text('enforce_isolation').replace(/\d+/g, on ? '1' : '0');
   return {
-    summary: `turn process isolation ${on ? 'on' : 'off'}`,
+    summary: `set process isolation to ${on ? 'on' : 'off'}`,
     ...target.store('enforce_isolation', eachPartition),
   };
 }
@@ -84,14 +84,14 @@ export function resetGpu(target: Target): Action {
 /** Wipes what earlier processes left in the registers and local data shares. */
 export function cleanLocalData(target: Target): Action {
   const ids = target.gpu.partitions.length > 0 ? target.gpu.partitions.map(({ id }) => id) : [0];
-  return { summary: 'clean the local data', steps: ids.map((id) => target.write('run_cleaner_shader', id)) };
+  return { summary: 'reset the local data', steps: ids.map((id) => target.write('run_cleaner_shader', id)) };
 }
 
 export function resetXgmiErrors(target: Target): Action {
   const path = target.reader.path('xgmi_error');
   const read = (): string => valueOr(readText(target.monitor.host, path), 'nothing');
   return {
-    summary: 'clear the XGMI error count',
+    summary: 'reset the XGMI error count',
     // A read clears the count, whatever it was.
     steps: [{ verb: 'read', path, text: '', send: () => target.monitor.host.read(path) }],
     differs: () => (read() === '0' ? undefined : `${read()} in xgmi_error`),
@@ -116,7 +116,7 @@ export function controlRas(target: Target, control: RasControl): Action {
   };
   const isOn = (): boolean => ((features() >> RAS_BLOCKS.indexOf(block)) & 1) === 1;
   return {
-    summary: `${action} ${action === 'inject' ? 'an error in' : 'error detection in'} ${block}`,
+    summary: action === 'inject' ? `put an error in ${block}` : `set error detection in ${block} to ${action}d`,
     steps: [{ verb: 'write', path: debugFile(target.gpu, 'ras/ras_ctrl'), text: text[action] }],
     hazard: hazards[action],
     differs: () =>

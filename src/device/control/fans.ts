@@ -87,7 +87,7 @@ export function setFan(target: Target, percent: number): Action {
 }
 
 export function resetFan(target: Target): Action {
-  const summary = 'return the fan to automatic control';
+  const summary = 'reset the fan to automatic control';
   if (!hasCurve(target)) return { summary, ...target.store(PWM_MODE, MODE.auto) };
   readCurve(target);
   // The curve that a card starts with differs between cards, so any curve will do.

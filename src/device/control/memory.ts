@@ -97,10 +97,10 @@ export function resetGtt(host: Host): Action {
   const foreign = files.find((file) => file !== GTT_FILE);
   if (!files.includes(GTT_FILE)) {
     if (foreign) throw new Refusal('read_only', `${foreign} sets the GTT size, and gfxkit did not write it`);
-    return { summary: "leave the GTT size at the kernel's default", steps: [] };
+    return { summary: "reset the GTT size to the kernel's default", steps: [] };
   }
   return {
-    summary: `return the GTT size to ${foreign ? `that in ${foreign}` : "the kernel's default"}`,
+    summary: `reset the GTT size to ${foreign ? `that in ${foreign}` : "the kernel's default"}`,
     steps: [{ verb: 'remove', path: GTT_FILE, text: '' }],
     differs: () => (configurations(host).includes(GTT_FILE) ? GTT_FILE : undefined),
     pending: () => AFTER_REBOOT,

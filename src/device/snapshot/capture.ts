@@ -3,6 +3,8 @@ import { RecordingHost } from '../../host/recording-host.js';
 import type { Snapshot } from '../../host/snapshot-format.js';
 import { numbersIn } from '../../host/text.js';
 import { accessWarnings, explainNoGpu } from '../absence.js';
+import { readGtt } from '../control/memory.js';
+import { DRM } from '../discover.js';
 import { fieldsAtPace } from '../fields/catalogue.js';
 import { KernelLogFollower } from '../kernel-log/follow.js';
 import { KFD, KFD_NODES, readKfdEntries } from '../kfd.js';
@@ -14,14 +16,17 @@ import type { GpuSample } from '../sampler.js';
 import { redact } from './redact.js';
 
 const WINDOW_MS = 100;
+const CPU_FILES = ['/proc/cpuinfo', '/sys/devices/system/cpu/cpu0/cache/index0/size'];
 
 /** Files that no field needs today. Other files of a GPU are slow, secret, or change something when they are read. */
 const HARMLESS: Record<string, RegExp> = {
-  '': /^(pp_(?!table)|power_dpm_|mem_info_|(current|available|max)_|xgmi_(num|port)|\w+_busy_percent$|(vendor|device|class|enforce_isolation|pcie_replay_count)$)/,
+  '': /^(pp_(?!table)|power_dpm_|mem_info_|(current|available|max)_|xgmi_(num|port)|\w+_busy_percent$|(vendor|device|class|board_info|enforce_isolation|pcie_replay_count)$)/,
   'hwmon/': /^(temp|power\d|fan|pwm|freq|in\d|energy|name)/,
   'gpu_od/fan_ctrl': /./,
   board: /./,
   pm_policy: /./,
+  uma: /./,
+  compute_partition_config: /^(xcp_config|supported_)/,
   ras: /^(features|schema|version)$/,
 };
 
@@ -30,7 +35,10 @@ function readHarmlessFiles(reader: GpuReader): void {
     const prefix = folder === '' || folder.endsWith('/') ? folder : `${folder}/`;
     for (const name of reader.names(folder).filter((each) => pattern.test(each))) reader.bytes(prefix + name);
   }
-  for (const partition of reader.gpu.partitions) readPartitionTable(reader, partition);
+  for (const partition of reader.gpu.partitions) {
+    readPartitionTable(reader, partition);
+    reader.names(`${DRM}/${partition.render_node}/device/drm`);
+  }
 }
 
 function readKfdTopology(host: Host): void {
@@ -60,6 +68,8 @@ export async function captureSnapshot(machine: Host, readMore?: (monitor: Monito
 
   for (const { index, state } of samples) if (state === 'active') readHarmlessFiles(monitor.reader(index));
   readKfdTopology(host);
+  readGtt(host);
+  for (const file of CPU_FILES) host.read(file);
   const log = new KernelLogFollower(host);
   log.poll();
   log.close();

@@ -35,7 +35,7 @@ const NOT_A_GPU = 'gfxkit does not manage NICs or switches';
 const UNDOCUMENTED = 'Linux does not document its interface';
 
 /** The flags that are left out, and why. */
-export const LEFT_OUT: Record<string, string> = {
+const LEFT_OUT: Record<string, string> = {
   '-N --nic': NOT_A_GPU,
   '--nic_version': NOT_A_GPU,
   '--nic_topo': NOT_A_GPU,

@@ -1,3 +1,4 @@
+import { present } from '../../device/fields/field.js';
 import { type Flag, keyOf } from '../argparse.js';
 import { type Device, processesOf } from '../device.js';
 import { type Context, headOf, isAsked, type Subcommand, WATCH_FLAGS } from './command.js';
@@ -45,8 +46,10 @@ function memoryColumns(device: Device, isBrief: boolean): Column[] {
 function violationColumns(device: Device): Column[] {
   const share = (limiter: Limiter, show: (value: number) => Value = percent): Value =>
     shaped(limiter, shares(device, limiter), show);
-  const byDie = (limiter: Limiter): Value =>
-    shares(device, limiter)?.[device.partition?.id ?? 0]?.flatMap((value) => (value === null ? [] : [percent(value)]));
+  const byDie = (limiter: Limiter): Value => {
+    const dies = present(shares(device, limiter)?.[device.partition?.id ?? 0] ?? []);
+    return dies.length > 0 ? dies.map(percent) : undefined;
+  };
   return [
     ['pviol', 'PVIOL', 7, share('ppt')],
     ['tviol', 'TVIOL', 7, share('socket_thermal')],

@@ -44,7 +44,7 @@ export class Output {
   report({ json, text, rows }: Report, isStream = false): void {
     if (this.format === 'text') this.lines(text());
     else if (this.format === 'csv') {
-      const flat = rows().map((row) => flatten(row));
+      const flat = rows().map(flatten);
       const header = this.columns || flat.length === 0 ? undefined : [...new Set(flat.flatMap(Object.keys))];
       this.columns ??= header;
       const body = flat.map((row) => this.columns?.map((key) => row[key] ?? NA) ?? []);

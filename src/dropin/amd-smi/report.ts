@@ -106,21 +106,31 @@ function csvCell(value: Value): Cell {
   return isTree(value) ? Object.values(value).map(csvCell).join(' ') : (value ?? NA);
 }
 
-/** amd-smi's columns: a section's name is dropped, and the name of a group within it joins its members'. */
-export function flatten(tree: Tree, into: Record<string, Cell> = {}): Record<string, Cell> {
-  for (const [key, value] of Object.entries(tree)) {
-    if (!isTree(value)) into[key] = csvCell(value);
-    else if (Object.keys(value).length <= 1) flatten(value, into);
-    else {
-      for (const [name, member] of Object.entries(value)) {
-        const entries = isTree(member)
-          ? Object.entries(member).map(([part, leaf]) => [`${name}_${part}`, leaf])
-          : [[name, member]];
-        flatten(Object.fromEntries(entries), into);
-      }
-    }
-  }
-  return into;
+function leavesOf(tree: Tree): [name: string, cell: Cell][] {
+  return Object.entries(tree).flatMap(([key, value]): [string, Cell][] => {
+    if (!isTree(value)) return [[key, csvCell(value)]];
+    if (Object.keys(value).length <= 1) return leavesOf(value);
+    return Object.entries(value).flatMap(([name, member]) => {
+      const entries = isTree(member)
+        ? Object.entries(member).map(([part, leaf]) => [`${name}_${part}`, leaf])
+        : [[name, member]];
+      return leavesOf(Object.fromEntries(entries));
+    });
+  });
+}
+
+/**
+ * amd-smi's columns: a section's name is dropped, and the name of a group within it joins its members'. Where two
+ * sections share a name amd-smi keeps the last, so the earlier one's column gets its section's name here.
+ */
+export function flatten(tree: Tree): Record<string, Cell> {
+  const leaves = Object.entries(tree).flatMap(([section, value]) =>
+    leavesOf({ [section]: value }).map(([name, cell]) => ({ section, name, cell })),
+  );
+  const owners = new Map(leaves.map(({ name, section }) => [name, section]));
+  return Object.fromEntries(
+    leaves.map(({ section, name, cell }) => [owners.get(name) === section ? name : `${section}_${name}`, cell]),
+  );
 }
 
 function plain(value: Value): unknown {

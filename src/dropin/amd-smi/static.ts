@@ -174,7 +174,7 @@ function clocks(device: Device, wanted: string[]): Tree {
   return Object.fromEntries(
     names.map((name) => {
       const rows = device.levels(choice(name, CLOCKS));
-      const current = rows?.findIndex((row) => row.current) ?? -1;
+      const current = rows?.findLastIndex((row) => row.current) ?? -1;
       const frequency_levels = Object.fromEntries(rows?.map(({ mhz }, at) => [`Level ${at}`, `${mhz} MHz`]) ?? []);
       return [name.toLowerCase(), rows && { 'current level': current < 0 ? undefined : current, frequency_levels }];
     }),
@@ -259,7 +259,7 @@ const PARTS: Record<string, Part> = {
     read: (device) => ({
       type: device.field('vram_type'),
       vendor: device.field('vram_vendor')?.toUpperCase(),
-      size: amount(megabytes(device.field('vram_total_bytes')), 'MB'),
+      size: amount(megabytes(device.memory('vram').total), 'MB'),
       bit_width: device.field('vram_width_bits'),
       max_bandwidth: amount(device.table?.value('mem_max_bandwidth'), 'GB/s'),
     }),

@@ -1,4 +1,4 @@
-import { type PcieLevel, parsePcieLevels } from '../../device/parse/levels.js';
+import { type Level, type PcieLevel, parsePcieLevels } from '../../device/parse/levels.js';
 import { clockLimits } from '../../device/parse/overdrive.js';
 import type { Device } from '../device.js';
 import { PROFILES, performanceLevel } from '../names.js';
@@ -24,7 +24,8 @@ export function currentClock(device: Device, clock: Clock): { level: string | un
 }
 
 const pcieLevels = (device: Device): PcieLevel[] => device.parsed('pp_dpm_pcie', parsePcieLevels) ?? [];
-const pcieText = ({ speed_gt_per_s, lanes }: PcieLevel): string => `${speed_gt_per_s.toFixed(1)}GT/s x${lanes}`;
+const pcieText = ({ speed_gt_per_s, lanes }: Omit<PcieLevel, keyof Level>): string =>
+  `${speed_gt_per_s.toFixed(1)}GT/s x${lanes}`;
 
 function currentLines(device: Device, _: string[], isText: boolean): Line[] {
   const clocks = (Object.keys(CLOCKS) as Clock[]).flatMap((clock): Line[] => {
@@ -36,8 +37,12 @@ function currentLines(device: Device, _: string[], isText: boolean): Line[] {
       [`${clock} clock level:`, now.level],
     ];
   });
-  const pcie = pcieLevels(device).findLast(({ current }) => current);
-  return pcie ? [...clocks, ['pcie clock level', `${pcie.index} (${pcieText(pcie)})`]] : clocks;
+  const pcie = pcieLevels(device).find(({ current }) => current) ?? {
+    index: 'N/A',
+    speed_gt_per_s: device.field('pcie_speed_gt_per_s') ?? 0,
+    lanes: device.field('pcie_width_lanes') ?? 0,
+  };
+  return pcie.lanes > 0 ? [...clocks, ['pcie clock level', `${pcie.index} (${pcieText(pcie)})`]] : clocks;
 }
 
 function supportedLines(device: Device): Line[] {

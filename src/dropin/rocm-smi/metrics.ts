@@ -89,7 +89,10 @@ function memberValue(device: Device, table: MetricsTable, member: string, at: nu
     const value = field && device.field(field);
     return typeof value === 'number' ? Math.round(value) : undefined;
   }
-  if (table.has(member)) return table.exact(member, at);
+  const value = table.exact(member, at);
+  // Despite the key's unit, rocm-smi gives this in nanoseconds.
+  if (member === 'firmware_timestamp') return value && BigInt.asUintN(64, value * 10n);
+  if (table.has(member)) return value;
   const standIn = at === 0 ? STAND_INS[member] : undefined;
   return standIn && table.value(...standIn);
 }

@@ -27,7 +27,9 @@ export const temperatures = (device: Device): [name: string, degrees: number | u
 
 /** Newer chips measure the power of the moment, and older ones an average. */
 export function powerOf(device: Device): { isCurrent: boolean; watts: number | undefined } {
-  const isCurrent = device.reader.has('hwmon/power1_input') || Boolean(device.table?.has('curr_socket_power'));
+  const { reader, table } = device;
+  const isAveraged = reader.has('hwmon/power1_average') && device.text('hwmon/power1_label') !== 'PPT';
+  const isCurrent = (reader.has('hwmon/power1_input') && !isAveraged) || Boolean(table?.has('curr_socket_power'));
   return { isCurrent, watts: device.sensor(`hwmon/power1_${isCurrent ? 'input' : 'average'}`, MICRO, 'power_w') };
 }
 
