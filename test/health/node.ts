@@ -10,7 +10,8 @@ export function simulatedNode({ model = 'mi300x', limits = {} } = {}) {
   const tracker = new HealthTracker(host, limits);
   const step = (edit) => {
     host.sleep(1000);
-    const gpus = monitor.sample({ fields: HEALTH_FIELDS, windowMs: 0 });
+    // Samples share their records, so an edit gets a copy.
+    const gpus = structuredClone(monitor.sample({ fields: HEALTH_FIELDS, windowMs: 0 }));
     edit?.(gpus);
     tracker.observe(gpus, host.now());
     return gpus;
