@@ -6,6 +6,7 @@ import { startAgent } from '../agent/start.js';
 import { plural } from '../core/units.js';
 import { Access } from '../server/access.js';
 import { serveHttp } from '../server/http.js';
+import { serveRdc } from '../server/rdc/listen.js';
 import { note, printLines } from '../terminal/print.js';
 import { machineOptions } from './machine-options.js';
 import { addExamples } from './output.js';
@@ -58,6 +59,8 @@ function log(line: string): void {
 
 async function serve(agent: Agent, access: Access): Promise<void> {
   const { frame, config } = agent;
+  const rdc = await serveRdc(agent, access);
+  if (rdc) log(`Serving RDC on ${rdc}`);
   const url = await serveHttp(agent, access);
   const gpus = plural(frame.gpus.length, frame.simulated ? 'simulated GPU' : 'GPU');
   log(`Sampling ${gpus} every ${config.interval} ms, with data in ${config.data_dir}. Listening on ${url}`);

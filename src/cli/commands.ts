@@ -37,6 +37,7 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     job: { summary: 'measure what a job used, and what it wasted', load: () => import('./job.js') },
     health: { summary: 'say which GPU is sick, and what to do', load: () => import('./health.js') },
     fleet: { summary: 'list sick, idle and outlying GPUs across a cluster', load: () => import('./fleet.js') },
+    rdci: { summary: "stand in for RDC's client", load: () => import('./rdci.js') },
   },
 
   'Explain hardware counters:': {

@@ -18,7 +18,7 @@ export const deployPath = (path) => fileURLToPath(new URL(`../../deploy/${path}`
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 200 });
 
-async function freeAddress() {
+export async function freeAddress() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
@@ -26,20 +26,28 @@ async function freeAddress() {
   return `127.0.0.1:${port}`;
 }
 
-/** Starts a server on loopback, and waits until `path` answers. */
+/** Starts a server on loopback, and waits until `path` answers. It can be stopped and started again. */
 async function serve(program, argsFor, path) {
   const address = await freeAddress();
-  const child = spawn(program, argsFor(address), { env: cleanEnv(), stdio: ['ignore', 'ignore', 'pipe'] });
-  children.push(child);
-  const server = { address, url: `http://${address}`, child, log: '' };
-  child.stderr.on('data', (text) => {
-    server.log += text;
-  });
-  await eventually(async () => {
-    const response = await fetch(server.url + path).catch(() => undefined);
-    if (!response?.ok) throw new Error(`${program} is not ready: ${server.log}`);
-  });
-  return server;
+  const server = {
+    address,
+    url: `http://${address}`,
+    log: '',
+    async start() {
+      server.child = spawn(program, argsFor(address), { env: cleanEnv(), stdio: ['ignore', 'ignore', 'pipe'] });
+      children.push(server.child);
+      server.child.stderr.on('data', (text) => {
+        server.log += text;
+      });
+      await eventually(async () => {
+        const response = await fetch(server.url + path).catch(() => undefined);
+        if (!response?.ok) throw new Error(`${program} is not ready: ${server.log}`);
+      });
+      return server;
+    },
+    stop: () => server.child.kill() && once(server.child, 'exit'),
+  };
+  return server.start();
 }
 
 /** An agent on a simulated node, whose `simulator` takes faults. */
@@ -64,8 +72,14 @@ export function prometheus(config = {}) {
   return serve('prometheus', (address) => [...args, `--web.listen-address=${address}`], '/-/ready');
 }
 
-export function victoriaMetrics() {
-  const args = [`-storageDataPath=${scratch()}`, '-search.latencyOffset=1s'];
+export function victoriaMetrics(config = {}) {
+  const folder = scratch({ 'config.yml': JSON.stringify(config) });
+  const args = [
+    `-storageDataPath=${folder}/data`,
+    `-promscrape.config=${folder}/config.yml`,
+    '-search.disableCache',
+    '-search.latencyOffset=1s',
+  ];
   return serve('victoria-metrics', (address) => [...args, `-httpListenAddr=${address}`], '/health');
 }
 

@@ -138,12 +138,14 @@ export class History {
     this.bytes = this.pages('page_count') * PAGE_BYTES;
   }
 
-  /** The time of a step's oldest row. */
-  oldestMs(stepMs: number): number | undefined {
-    return (
-      this.database.all<[number | null]>('SELECT min(time_ms) FROM history WHERE step_ms = ?', [stepMs])[0]?.[0] ??
-      undefined
-    );
+  private unstored(stepMs: number): StoredRow[] {
+    return [...this.waiting, ...this.openRows()].filter((row) => row.stepMs === stepMs);
+  }
+
+  /** The time of a step's oldest row, or infinity. */
+  oldestMs(stepMs: number): number {
+    const [stored] = this.database.all<[number | null]>('SELECT min(time_ms) FROM history WHERE step_ms = ?', [stepMs]);
+    return Math.min(stored?.[0] ?? Number.POSITIVE_INFINITY, ...this.unstored(stepMs).map(({ timeMs }) => timeMs));
   }
 
   /** The rows of one step that start in a range, stored or not yet, in no order. */
@@ -158,8 +160,7 @@ export class History {
         gpus,
         row: new Float32Array(new Uint8Array(bytes).buffer),
       }));
-    const unstored = [...this.waiting, ...this.openRows()];
-    return [...stored, ...unstored.filter((row) => row.stepMs === stepMs && row.timeMs >= fromMs && row.timeMs < toMs)];
+    return [...stored, ...this.unstored(stepMs).filter(({ timeMs }) => timeMs >= fromMs && timeMs < toMs)];
   }
 
   close(): void {

@@ -60,7 +60,7 @@ export async function queryHistory(history: History, asked: HistoryQuery, nowMs 
   const query = { ...asked, toMs: Math.min(asked.toMs, nowMs) };
   const agedMs = Math.max(query.fromMs, nowMs - history.limits.max_age);
   const storedMs = chooseStep(history, agedMs, query.toMs);
-  const firstMs = Math.max(agedMs, history.oldestMs(storedMs) ?? nowMs - 60 * storedMs);
+  const firstMs = Math.max(agedMs, Math.min(query.toMs, history.oldestMs(storedMs)));
   const spanMs = Math.max(1, query.toMs - firstMs);
   const step_ms = Math.ceil(spanMs / Math.max(1, query.points - 1) / storedMs) * storedMs;
   const buckets = await fold(history, query, firstMs - (firstMs % storedMs), storedMs, step_ms);

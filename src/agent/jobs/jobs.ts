@@ -5,7 +5,7 @@ import { parseOrExplain } from '../config-values.js';
 import type { Faults } from '../faults.js';
 import { advanceJob, beginJob, resumeJob } from './meter.js';
 import { JOB_REQUEST, type JobRequest, type JobState } from './state.js';
-import type { JobQuery, JobStore } from './store.js';
+import type { JobFilter, JobQuery, JobStore } from './store.js';
 import { findTargets } from './targets.js';
 
 const CHECKPOINT_MS = 5000;
@@ -112,11 +112,9 @@ export class Jobs {
     return this.store.list(query).map(this.upToDate);
   }
 
-  /** Forgets the ended runs of one job, or of all. */
-  remove(id?: string): void {
-    this.store.remove(id);
-    if (id === undefined) this.lingering.clear();
-    else this.lingering.delete(id);
+  remove(filter: JobFilter): void {
+    this.store.remove(filter);
+    for (const id of this.lingering.keys()) if (!this.store.find(id)) this.lingering.delete(id);
   }
 
   /** The running jobs, and those that ended a moment ago. */

@@ -18,7 +18,16 @@ export const JOB_REQUEST = v.strictObject({
   /** Compute devices counted in the order of their render nodes, as Slurm counts them. */
   devices,
   labels: v.optional(
-    v.strictObject({ user: label, partition: label, cluster: label, pod: label, namespace: label, container: label }),
+    v.strictObject({
+      user: label,
+      partition: label,
+      cluster: label,
+      pod: label,
+      namespace: label,
+      container: label,
+      /** What started the job, where that was RDC's service. */
+      origin: label,
+    }),
     {},
   ),
 });

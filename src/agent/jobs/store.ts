@@ -18,6 +18,12 @@ export interface JobQuery {
   limit: number;
 }
 
+/** The ended runs that have this id, or this origin. */
+export interface JobFilter {
+  id?: string;
+  origin?: string;
+}
+
 const parse = ([state]: [string]): JobState => JSON.parse(state);
 
 /** Every run of every job. An id may come again, as when Slurm requeues a job, and the earlier run is kept. */
@@ -75,9 +81,8 @@ export class JobStore {
     transact(this.database, write, durable);
   }
 
-  /** Removes the ended runs of one job, or of all. */
-  remove(id?: string): void {
-    const sql = 'DELETE FROM jobs WHERE id = coalesce(?, id) AND ended_ms IS NOT NULL';
-    transact(this.database, () => this.database.run(sql, [id ?? null]), true);
+  remove({ id, origin }: JobFilter): void {
+    const sql = `DELETE FROM jobs WHERE ended_ms IS NOT NULL AND (id = ? OR state ->> '$.labels.origin' = ?)`;
+    transact(this.database, () => this.database.run(sql, [id ?? null, origin ?? null]), true);
   }
 }

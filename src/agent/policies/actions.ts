@@ -5,7 +5,7 @@ import { workerPath } from '../../io/worker-path.js';
 import type { Agent } from '../agent.js';
 import { readToken } from '../config.js';
 import type { PolicyAction, PolicyEvent } from './policy.js';
-import type { ChangeReply, ChangeRequest } from './policy-change.worker.js';
+import type { ChangeReply, ChangeRequest, GpuChange } from './policy-change.worker.js';
 
 const WEBHOOK_TIMEOUT_MS = 10_000;
 /** A reset of a whole XGMI hive takes most of a minute. */
@@ -58,7 +58,7 @@ async function runCommand(
 }
 
 /** In a process of its own, since the driver blocks it for as long as a reset takes, or for good. */
-async function changeGpu(request: ChangeRequest): Promise<string> {
+async function changeInChild(request: ChangeRequest): Promise<string> {
   const child = fork(workerPath('policy-change'), { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   child.unref();
   child.channel?.unref();
@@ -74,6 +74,18 @@ async function changeGpu(request: ChangeRequest): Promise<string> {
 /** Changes take turns, so that two GPUs of one hive are never reset at once. */
 let lastChange: Promise<unknown> = Promise.resolve();
 
+/** Resolves to what was done, or to nothing if it is no longer wanted when its turn comes. */
+export function changeGpus(
+  { machine }: Agent,
+  bdfs: readonly (string | null)[],
+  action: GpuChange,
+  isWanted = () => true,
+): Promise<string | undefined> {
+  const change = lastChange.then(() => (isWanted() ? changeInChild({ machine, bdfs, action }) : undefined));
+  lastChange = change.catch(errorCause);
+  return change;
+}
+
 export async function act(
   agent: Agent,
   action: PolicyAction,
@@ -84,9 +96,6 @@ export async function act(
   if ('log' in action) return say(describe(event));
   if ('webhook' in action) return callWebhook(action, event);
   if ('command' in action) return runCommand(action, event);
-  const change = lastChange.then(async () => {
-    if (isWanted()) say(`GPU ${event.gpu}: ${await changeGpu({ machine: agent.machine, bdf: event.bdf, action })}`);
-  });
-  lastChange = change.catch(errorCause);
-  return change;
+  const message = await changeGpus(agent, [event.bdf], action, isWanted);
+  if (message !== undefined) say(`GPU ${event.gpu}: ${message}`);
 }
