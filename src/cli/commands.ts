@@ -29,6 +29,7 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     'amd-smi': { summary: 'the commands and output of amd-smi 26.4', load: () => import('./amd-smi.js') },
     'rocm-smi': { summary: 'the flags and output of rocm-smi 7.0', load: () => import('./rocm-smi.js') },
     rocminfo: { summary: 'the agents, pools and ISAs that rocminfo lists', load: () => import('./rocminfo.js') },
+    rdci: { summary: 'stand in for rdci', load: () => import('./rdci.js') },
     link: { summary: "put those programs' names in a folder on your PATH", load: () => import('./link.js') },
   },
 
@@ -37,7 +38,6 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     job: { summary: 'measure what a job used, and what it wasted', load: () => import('./job.js') },
     health: { summary: 'say which GPU is sick, and what to do', load: () => import('./health.js') },
     fleet: { summary: 'list sick, idle and outlying GPUs across a cluster', load: () => import('./fleet.js') },
-    rdci: { summary: "stand in for RDC's client", load: () => import('./rdci.js') },
   },
 
   'Explain hardware counters:': {

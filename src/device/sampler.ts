@@ -140,21 +140,23 @@ export class GpuSampler {
     return this.slots;
   }
 
-  /** The records are copied at the first change, so that earlier samples keep theirs. */
-  private update(slots: readonly Slot[]): void {
+  /** The records are copied at the first change, so that earlier samples keep theirs. With `isOwn` none is shared. */
+  private update(slots: readonly Slot[], isOwn: boolean): void {
     const { metrics, unavailable } = this;
+    if (isOwn) this.unavailable = {};
     for (const slot of slots) {
       const reading = this.read(slot.field);
       const reason = isMissing(reading) ? reading.reason : undefined;
       const value = reason === undefined ? (reading as Value) : null;
       if (reading === NEEDS_BASELINE) this.needsBaseline = true;
       slot.isOffered ||= reading !== slot.field.nowhere && !this.setAside;
-      if (value !== slot.value && !isSameList(value, slot.value)) {
+      if (isOwn || (value !== slot.value && !isSameList(value, slot.value))) {
         if (this.metrics === metrics) this.metrics = { ...metrics };
         this.metrics[slot.name] = slot.value = value;
       }
-      if (reason === slot.reason) continue;
+      const isAsRecorded = reason === (isOwn ? undefined : slot.reason);
       slot.reason = reason;
+      if (isAsRecorded) continue;
       if (this.unavailable === unavailable) this.unavailable = { ...unavailable };
       if (reason === undefined) delete this.unavailable[slot.name];
       else this.unavailable[slot.name] = reason;
@@ -167,7 +169,7 @@ export class GpuSampler {
     if (!this.setAside) reader.begin(request.wake);
     this.needsBaseline = false;
     const due = this.due(request.steadyForMs);
-    this.update(due);
+    this.update(due, request.steadyForMs === 0);
     if (due === this.slots) this.moving = due.filter(({ isOffered, field }) => isOffered && moves(field));
     const { metrics, unavailable } = this;
     const partitions = this.partitions(metrics as Partial<Metrics>, request);

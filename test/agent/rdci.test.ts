@@ -20,7 +20,7 @@ const json = async (line, on) => JSON.parse(await text(`${line} --json`, on));
 const groupOf = async (gpus, on) => (await json(`group -c test -a ${gpus}`, on)).group_id;
 
 test("fields have RDC's ids", () => {
-  const ids = [9, 508, 602, 628, 639, 717, 817, 872, 1007, 1505, 2012, 3007];
+  const ids = [9, 508, 602, 628, 639, 717, 817, 854, 1007, 1505, 2012, 3007];
   expect(ids.map((id) => RDC_FIELDS.get(id).name.replace(/^RDC_(FI_|EVNT_)?/, '')).join(' ')).toBe(
     'GPU_PARTITION_COUNT GPU_BUSY_PERCENT ECC_SDMA_CE ECC_UMC_CE ECC_MPIO_UE XGMI_TOTAL_WRITE_KB ' +
       'PROF_EVAL_FLOPS_64_PERCENT PROF_KFD_ID XGMI_1_BEATS_TX XGMI_5_THRPUT NOTIF_PROCESS_END HEALTH_THERMAL_THROTTLE_TIME',
@@ -70,6 +70,19 @@ test('dmon shows partitions, explains N/A, and removes its groups', async () => 
   ]);
   expect(stderr).toContain('OCCUPANCY_PERCENT: it takes hardware counters');
   expect(await text('group -l')).toBe(before);
+});
+
+test('dmon prints an event when it happens', async () => {
+  const args = ['dmon', '-e', '2001,2002,300', '-i', '4', '-d', '500'];
+  const dmon = background(process.execPath, [BIN, 'rdci', ...args], { env: { GFXKIT_DATA_DIR: agent.dataDir } });
+  await eventually(() => expect(dmon.output).toMatch(/^4 +\d+/m));
+  expect(dmon.output).not.toContain('**Event');
+  agent.simulator.inject(4, 'overheat');
+  agent.simulator.inject(4, 'ecc-uncorrectable');
+  for (const label of ['THERMAL_THROT', 'GPU_PRE_RESET'])
+    await eventually(() => expect(dmon.output).toContain(`4\t   **Event: ${label}\t"`));
+  dmon.kill('SIGINT');
+  await eventually(() => expect(dmon.exitCode).toBe(0));
 });
 
 test("stats measures partitions, and forgets only RDC's own jobs", async () => {

@@ -34,7 +34,7 @@ const textOf = ({ type, l_int, dbl, str }: Reply<'GetLatestFieldValue'>): string
   type === 0 ? BigInt.asIntN(64, BigInt(l_int ?? 0)).toString() : type === 1 ? dbl.toFixed(3) : printable(str);
 
 function fieldList(all: boolean): string {
-  const shown = [...RDC_FIELDS.values()].filter(({ unsupported, event }) => all || !(unsupported || event));
+  const shown = [...RDC_FIELDS.values()].filter(({ unsupported }) => all || !unsupported);
   return lines('Supported fields Ids:', ...shown.map(({ id, name, meaning }) => `${id} ${name} : ${meaning}.`), '');
 }
 
@@ -170,7 +170,7 @@ export const dmon: Subsystem = {
     delay: ['d', 'MS', 'the time between them; by default 1000'],
     'time-stamp': ['t', '', 'add the time of each row'],
     list: ['l', '', 'list the fields'],
-    'list-all': ['', '', 'list them with the events and the fields that are not supported'],
+    'list-all': ['', '', 'list them with those that are not supported'],
   },
   async run(given, connect) {
     if ('list' in given || 'list-all' in given) return { text: fieldList('list-all' in given) };

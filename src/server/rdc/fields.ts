@@ -3,6 +3,7 @@ import { Missing, type Reading } from '../../core/reading.js';
 import { sum } from '../../core/statistics.js';
 import { FIELDS, type FieldName } from '../../device/fields/catalogue.js';
 import { present } from '../../device/fields/field.js';
+import type { Incident } from '../../device/kernel-log/incidents.js';
 import type { PartitionSample } from '../../device/partition-sample.js';
 import type { GpuSample } from '../../device/sampler.js';
 import { RAS_BLOCKS } from '../../hardware/ras-blocks.js';
@@ -24,8 +25,8 @@ export interface RdcField {
   meaning: string;
   /** Why no GPU gives it, where that is so. */
   unsupported?: string;
-  /** The driver's name for it, where it is an event and has no value of its own. */
-  event?: string;
+  /** For an event: a text that changes each time that it happens, and is undefined before the first. */
+  event?(gpu: GpuSample, incidents: readonly Incident[]): string | undefined;
   read(entity: Entity): Value;
 }
 
@@ -64,6 +65,17 @@ const never = (unsupported: string): Source => ({
   unsupported,
   read: () => new Missing(unsupported),
 });
+const event = (meaning: string, happened: RdcField['event']): Source => ({
+  meaning,
+  event: happened,
+  read: () => new Missing('it has not happened'),
+});
+const logged = (meaning: string, kind: string): Source =>
+  event(meaning, ({ bdf }, incidents) => {
+    const own = incidents.filter((incident) => incident.bdf === bdf);
+    const line = own.flatMap(({ evidence }) => evidence).findLast((each) => each.kind === kind);
+    return line && `line ${line.number}: ${line.message}`.slice(0, 255);
+  });
 const hexadecimal = (text: string | null | undefined): number | null => (text ? Number.parseInt(text, 16) : null);
 
 const PROFILER = never('it takes hardware counters, which only a profiler can read (see `gfxkit profile`)');
@@ -94,9 +106,8 @@ const alike = (source: Source, names: string): Row[] =>
 const LINKS = [0, 1, 2, 3, 4, 5, 6, 7];
 /** RDC counts the memory controller after the fuses, and the driver before all. */
 const BLOCKS = [...RAS_BLOCKS.slice(1, 14), 'umc', ...RAS_BLOCKS.slice(14)];
-const EVENTS = `VMFAULT:VM_PAGE_FAULT THERMAL_THROTTLE:THERMAL_THROT PRE_RESET:GPU_PRE_RESET POST_RESET:GPU_POST_RESET
-  MIGRATE_START MIGRATE_END PAGE_FAULT_START PAGE_FAULT_END QUEUE_EVICTION:QUEUE_EVICITION QUEUE_RESTORE UNMAP_FROM_GPU
-  PROCESS_START PROCESS_END`;
+const QUEUE_EVENTS = `MIGRATE_START MIGRATE_END PAGE_FAULT_START PAGE_FAULT_END QUEUE_EVICTION:QUEUE_EVICITION
+  QUEUE_RESTORE UNMAP_FROM_GPU PROCESS_START PROCESS_END`;
 const PROFILER_FIELDS = `OCCUPANCY_PERCENT ACTIVE_CYCLES ACTIVE_WAVES ELAPSED_CYCLES TENSOR_ACTIVE_PERCENT:TENSOR_PERCENT
   GPU_UTIL_PERCENT EVAL_MEM_R_BW:MEM_R_BW EVAL_MEM_W_BW:MEM_W_BW EVAL_FLOPS_16:FLOPS_16 EVAL_FLOPS_32:FLOPS_32
   EVAL_FLOPS_64:FLOPS_64 VALU_PIPE_ISSUE_UTIL:VALU_UTILIZATION SM_ACTIVE:VALUBusy OCC_PER_ACTIVE_CU:OCC_CU
@@ -216,14 +227,22 @@ const ALL: RdcField[] = [
       ],
     ),
   ),
-  ...run(
-    2000,
-    'RDC_EVNT_NOTIF_',
-    alike(
-      derived('An event from the driver', () => new Missing('it is an event')),
-      EVENTS,
+  ...run(2000, 'RDC_EVNT_NOTIF_', [
+    ['VMFAULT', logged('A page fault in the kernel log', 'page_fault'), 'VM_PAGE_FAULT'],
+    [
+      'THERMAL_THROTTLE',
+      event('Heat began to hold back work', ({ metrics }) =>
+        metrics.throttle_causes?.find((cause) => cause === 'thermal'),
+      ),
+      'THERMAL_THROT',
+    ],
+    ['PRE_RESET', logged('The start of a reset in the kernel log', 'reset_begin'), 'GPU_PRE_RESET'],
+    ['POST_RESET', logged('The end of a reset in the kernel log', 'reset_succeeded'), 'GPU_POST_RESET'],
+    ...alike(
+      never('it takes /dev/kfd, which would make the agent a user of the GPU (see `gfxkit amd-smi event`)'),
+      QUEUE_EVENTS,
     ),
-  ).map((field) => ({ ...field, event: field.name.slice('RDC_EVNT_NOTIF_'.length) })),
+  ]),
   ...run(3000, 'RDC_HEALTH_', [
     [
       'XGMI_ERROR',

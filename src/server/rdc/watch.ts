@@ -1,5 +1,6 @@
 import { monotonicMs } from '../../core/clock.js';
 import { isMissing } from '../../core/reading.js';
+import type { Incident } from '../../device/kernel-log/incidents.js';
 import type { Frame } from '../../device/sampler-protocol.js';
 import { RDC_FIELDS } from './fields.js';
 import type { Group } from './groups.js';
@@ -20,6 +21,7 @@ export interface Keeping {
 export class FieldWatch {
   readAtMs = monotonicMs();
   private dueMs = 0;
+  private readonly happened = new Map<string, string | undefined>();
   private readonly series = new Map<string, Point[]>();
 
   constructor(
@@ -43,7 +45,7 @@ export class FieldWatch {
     return this.series.get(`${entity} ${field}`) ?? [];
   }
 
-  add(entity: number, field: number, point: Point, mostSamples: number): void {
+  private add(entity: number, field: number, point: Point, mostSamples: number): void {
     const { forMs, samples } = this.keeping;
     const points = this.series.get(`${entity} ${field}`) ?? [];
     const last = points.at(-1);
@@ -56,7 +58,14 @@ export class FieldWatch {
     this.series.set(`${entity} ${field}`, points);
   }
 
-  take(frame: Frame, mostSamples: number): void {
+  /** What had happened before the watch began is not an event. */
+  private ifNew(key: string, happened: string | undefined): string | undefined {
+    const isNew = this.happened.has(key) && this.happened.get(key) !== happened;
+    this.happened.set(key, happened);
+    return isNew ? happened : undefined;
+  }
+
+  take(frame: Frame, incidents: () => readonly Incident[], mostSamples: number): void {
     if (frame.monotonic_ms < this.dueMs) return;
     this.dueMs = frame.monotonic_ms + this.keeping.everyMs * 0.9;
     for (const member of this.gpus.members) {
@@ -68,7 +77,8 @@ export class FieldWatch {
         continue;
       }
       for (const field of this.fields.members) {
-        const value = RDC_FIELDS.get(field)?.read(entity);
+        const { event, read } = RDC_FIELDS.get(field) ?? {};
+        const value = event ? this.ifNew(`${member} ${field}`, event(entity.gpu, incidents())) : read?.(entity);
         if (value !== undefined && !isMissing(value))
           this.add(member, field, { timeMs: frame.time_ms, value }, mostSamples);
       }

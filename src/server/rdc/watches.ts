@@ -31,6 +31,7 @@ function findField(id: number): RdcField {
 export function watchCalls({ agent, groups, fieldGroups }: Rdc) {
   const watches = new Map<string, FieldWatch>();
   const seriesCount = (): number => sum([...watches.values()].map(({ size }) => size));
+  const incidents = () => agent.health.report().incidents;
   let refreshing: Promise<unknown> | undefined;
   let timer: NodeJS.Timeout | undefined;
 
@@ -71,7 +72,7 @@ export function watchCalls({ agent, groups, fieldGroups }: Rdc) {
   agent.onFrame('rdc', (frame) => {
     drop(({ isTrusted, readAtMs }) => !isTrusted && monotonicMs() - readAtMs > UNUSED_FOR_MS);
     const mostSamples = Math.floor(MAX_POINTS / seriesCount());
-    for (const watch of watches.values()) watch.take(frame, mostSamples);
+    for (const watch of watches.values()) watch.take(frame, incidents, mostSamples);
   });
 
   return {
@@ -89,7 +90,7 @@ export function watchCalls({ agent, groups, fieldGroups }: Rdc) {
         throw new RdcError(STATUS.limit, 'there is no room for another watch');
       }
       watches.set(key, watch);
-      watch.take(agent.frame, 1);
+      watch.take(agent.frame, incidents, 1);
       pace();
     },
     UnWatchFields({ group_id, field_group_id }, { isTrusted }) {
