@@ -8,7 +8,7 @@ import type { WideJob, WideMessage } from './wide-thread.js';
 const AHEAD = 16;
 
 async function work(port: MessagePort, { names, separator, counterColumns, ...file }: WideJob): Promise<void> {
-  const send = (message: WideMessage, transfer: ArrayBuffer[] = []): void => port.postMessage(message, transfer);
+  const send = (message: WideMessage): void => port.postMessage(message);
   const spare: Float64Array[] = [];
   let [waiting, bytes] = [0, 0];
   let wake = (): void => {};
@@ -30,7 +30,7 @@ async function work(port: MessagePort, { names, separator, counterColumns, ...fi
       spare,
       listener,
     )) {
-      send({ ...rows, bytes }, [rows.values.buffer as ArrayBuffer]);
+      send({ ...rows, bytes });
       bytes = 0;
       if (++waiting >= AHEAD) {
         await new Promise<void>((resolve) => {

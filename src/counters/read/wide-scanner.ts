@@ -101,7 +101,9 @@ class WideScanner {
   private allocate(length: number): Float64Array {
     const fits = this.spare.findIndex((array) => array.length >= length && array.length < 4 * length);
     if (fits < 0 && this.spare.length > 16) this.spare.shift();
-    return (fits >= 0 && this.spare.splice(fits, 1)[0]) || new Float64Array(Math.ceil(length * 1.25));
+    // Shared, so that no thread has to give one away: once V8 has detached a buffer, every typed array runs slower.
+    const bytes = Float64Array.BYTES_PER_ELEMENT * Math.ceil(length * 1.25);
+    return (fits >= 0 && this.spare.splice(fits, 1)[0]) || new Float64Array(new SharedArrayBuffer(bytes));
   }
 
   scan(bytes: Buffer): WideRows {

@@ -29,11 +29,7 @@ export const scanInThread: typeof scanWideFile = async function* (
       if ('failure' in message) throw new InputError(message.failure);
       if ('warning' in message) listener.warn(message.warning);
       else {
-        const freed = spare.splice(0);
-        worker.postMessage(
-          freed,
-          freed.map(({ buffer }) => buffer as ArrayBuffer),
-        );
+        worker.postMessage(spare.splice(0));
         listener.onProgress(message.bytes);
         yield message;
       }
