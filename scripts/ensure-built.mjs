@@ -27,13 +27,16 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 }
 
-const sources = readdirSync('src', { recursive: true }).map((file) => `src/${file}`);
-const inputs = ['src', 'package.json', 'package-lock.json', 'rolldown.config.mjs', ...sources];
+const sources = ['src', 'web'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
+);
+const inputs = ['src', 'package.json', 'package-lock.json', 'rolldown.config.mjs', 'scripts/build-web.mjs', ...sources];
 if (process.argv.includes('--force') || inputs.some((input) => changedAt(input) > changedAt(BUILT))) {
   console.error('Building...');
   rmSync('dist', { recursive: true, force: true });
   const { build } = await import('rolldown');
   await build((await import('../rolldown.config.mjs')).default);
+  await (await import('./build-web.mjs')).buildWeb();
   run('node node_modules/typescript/bin/tsc');
   for (const args of WARM_UPS) spawnSync(process.execPath, ['scripts/save-bytecode.cjs', ...args.split(' ')]);
   chmodSync('dist/cli/gfxkit.cjs', 0o755);

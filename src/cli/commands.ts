@@ -56,6 +56,10 @@ export const COMMANDS: Record<string, Record<string, CommandEntry>> = {
     },
   },
 
+  'See it all in a browser:': {
+    ui: { summary: 'show GPUs, kernels and traces in a browser, or export a page', load: () => import('./ui.js') },
+  },
+
   'Measure, test and port:': {
     bench: { summary: 'measure roofs, and transfers between devices', load: () => import('./bench.js') },
     diag: { summary: 'test each GPU with real work', load: () => import('./diag.js') },

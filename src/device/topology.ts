@@ -1,6 +1,7 @@
 import type { Host } from '../host/host.js';
 import { type KfdProperties, readKfdEntries } from './kfd.js';
 import type { Monitor } from './monitor.js';
+import type { GpuSample } from './sampler.js';
 
 const XGMI_LINK = 11;
 const MEGA = 1e6;
@@ -72,9 +73,12 @@ export class KfdLinks {
 }
 
 /** How each GPU reaches each other one. Without KFD, only the NUMA nodes tell. */
-export function readTopology(monitor: Monitor): TopologyRow[] {
-  const gpus = monitor.sample({ fields: ['numa_node', 'cpu_affinity'] });
-  const kfd = new KfdLinks(monitor.host);
+export const readTopology = (monitor: Monitor): TopologyRow[] =>
+  linkGpus(monitor.host, monitor.sample({ fields: ['numa_node', 'cpu_affinity'] }));
+
+/** The same from samples that were taken already. It reads no GPU. */
+export function linkGpus(host: Host, gpus: readonly GpuSample<'numa_node' | 'cpu_affinity'>[]): TopologyRow[] {
+  const kfd = new KfdLinks(host);
   return gpus.map(({ index, bdf, name, metrics, partitions: [from] }) => {
     const links = gpus.map(({ index: other, metrics: { numa_node }, partitions: [to] }): Link | null => {
       if (other === index) return null;
@@ -82,6 +86,6 @@ export function readTopology(monitor: Monitor): TopologyRow[] {
       const known = from && to && kfd.between(from.kfd_node, to.kfd_node);
       return known ?? { type: 'pcie', hops, weight: null, bandwidth_bytes_per_s: null };
     });
-    return { index, bdf, name, ...metrics, links };
+    return { index, bdf, name, numa_node: metrics.numa_node, cpu_affinity: metrics.cpu_affinity, links };
   });
 }

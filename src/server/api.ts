@@ -12,6 +12,7 @@ import { errorCause, GfxkitError, InputError, MachineError } from '../core/error
 import { VERSION } from '../core/version.js';
 import { FIELDS, type FieldName } from '../device/fields/catalogue.js';
 import { selectGpus } from '../device/select.js';
+import { linkGpus } from '../device/topology.js';
 import { NEEDS_CREDENTIALS } from './access.js';
 import { liveStreams, publicFrame, publicProcesses } from './live.js';
 
@@ -129,6 +130,9 @@ export function agentApi(agent: Agent) {
       const report = agent.health.report();
       return c.json(versioned(gpus ? narrowReport(report, selectGpus(agent.frame.gpus, [gpus])) : report));
     })
+    .get('/topology', async (c) =>
+      c.json(versioned({ simulated: agent.frame.simulated, gpus: linkGpus(await agent.host(), agent.frame.gpus) })),
+    )
     .get('/policies', (c) => c.json(versioned(agent.policies.describe())))
     .get('/stream', (c) => openStream(c, queryOf(c, QUERIES.stream)))
     .get('/processes', async (c) => c.json(versioned(await processes())))

@@ -41,7 +41,7 @@ export class Jobs {
   private checkpointMs = 0;
 
   constructor(
-    private readonly store: JobStore,
+    readonly store: JobStore,
     private readonly agent: Surroundings,
   ) {
     this.running = new Map(store.running().map((job) => [job.id, resumeJob(job)]));

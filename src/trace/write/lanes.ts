@@ -48,12 +48,16 @@ function idAllocator(): (wanted: number | null) => number {
   };
 }
 
+export function titleOf({ gpu, id, name }: Track): string {
+  const kind = gpu === null ? 'thread' : 'stream';
+  return name ?? (/^\d+$/.test(id) ? `${kind} ${id}` : id || kind);
+}
+
 export function lanesOf(trace: Trace): Lane[] {
   const tidFor = idAllocator();
   let id = 0;
   return trace.tracks.flatMap((track) => {
-    const kind = track.gpu === null ? 'thread' : 'stream';
-    const name = track.name ?? (/^\d+$/.test(track.id) ? `${kind} ${track.id}` : track.id || kind);
+    const name = titleOf(track);
     return splitTrack(trace, track).map((events, index) => ({
       id: ++id,
       track,

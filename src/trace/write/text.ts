@@ -47,9 +47,8 @@ const frameText = (name: string): string => printable(name).replaceAll(';', ',')
  * Folded stacks for flame graphs, in nanoseconds. GPU work stands under the regions, Python frames, operators and
  * call that launched it, and CPU samples under their process.
  */
-export function writeFolded(trace: Trace, sink: Sink): void {
-  const links = new Links(trace);
-  const { events } = trace;
+export function foldStacks(links: Links): Map<string, number> {
+  const { trace, events } = links;
   const totals = new Map<string, number>();
   const add = (stack: string, time: number) => totals.set(stack, (totals.get(stack) ?? 0) + time);
   const [frameOf, shortOf] = [links.perName(frameText), links.perName((name) => frameText(shortKernelName(name)))];
@@ -71,5 +70,9 @@ export function writeFolded(trace: Trace, sink: Sink): void {
       period_ns,
     );
   }
-  for (const [stack, time] of totals) sink.write(`${stack} ${time}\n`);
+  return totals;
+}
+
+export function writeFolded(trace: Trace, sink: Sink): void {
+  for (const [stack, time] of foldStacks(new Links(trace))) sink.write(`${stack} ${time}\n`);
 }

@@ -1,0 +1,118 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { Agent } from '../agent/agent.js';
+import { explainNoGpu } from '../device/absence.js';
+import { discoverGpus } from '../device/discover.js';
+import { type MachineOptions, openHost } from '../device/machine.js';
+import { temporaryFolder } from '../io/temporary.js';
+import { type AgentPlace, askAgent } from '../server/agent-client.js';
+import { type AskAgent, askDirectly, type Node } from '../server/ui/node.js';
+import type { Checkup, FleetMap } from '../server/ui/protocol.js';
+import { sampleFleet } from '../server/ui/samples/fleet.js';
+import { note } from '../terminal/print.js';
+import { type AgentOptions, agentPlace } from './agent-options.js';
+import { machineOptions } from './machine-options.js';
+
+export interface NodeOptions extends AgentOptions {
+  prometheus?: string;
+  match?: string[];
+  export?: string;
+}
+
+export interface FoundNode {
+  node: Node;
+  /** Why the node is the sample one. */
+  notice: string | null;
+  stop(): void;
+}
+
+/** An agent of this process, which listens nowhere and forgets its history at exit. It starts when first asked. */
+function ownAgent(options: MachineOptions, isSample: boolean): { ask: AskAgent; stop(): void } {
+  let agent: Agent | undefined;
+  let asking: Promise<AskAgent> | undefined;
+  let isStopped = false;
+  async function start(): Promise<AskAgent> {
+    const [{ loadConfig }, { startAgent }] = await Promise.all([
+      import('../agent/config.js'),
+      import('../agent/start.js'),
+    ]);
+    const { path } = temporaryFolder();
+    const sample = isSample ? await import('./ui-sample-node.js') : undefined;
+    const machine = sample ? { simulateState: join(path, 'simulator.json') } : options;
+    sample?.injectSampleFaults(machine.simulateState ?? '');
+    const host = await openHost(machine);
+    const hostname = host.simulated ? 'simulated-node' : options.root?.replace(/\/*$/, '').split('/').at(-1);
+    agent = await startAgent({ config: await loadConfig(undefined, { data_dir: path, hostname }), machine, log: note });
+    await sample?.playSamplePast(agent);
+    if (isStopped) agent.stop();
+    return askDirectly(agent);
+  }
+  return {
+    ask: async (path) => {
+      asking ??= start();
+      return (await asking)(path);
+    },
+    stop: () => {
+      isStopped = true;
+      agent?.stop();
+    },
+  };
+}
+
+async function checkUp(options: MachineOptions, isForOthers: boolean): Promise<Checkup> {
+  const [{ examine, openView }, { redactorFor }] = await Promise.all([
+    import('../doctor/diagnose.js'),
+    import('../doctor/redact.js'),
+  ]);
+  const view = await openView(options);
+  const { machine, ...diagnosis } = examine(view);
+  const { os, kernel, driver, container } = machine;
+  const checkup = { ...diagnosis, machine: { os, kernel, driver, container } };
+  if (!isForOthers) return checkup;
+  const redact = redactorFor(view);
+  return JSON.parse(JSON.stringify(checkup, (_, value) => (typeof value === 'string' ? redact(value) : value)));
+}
+
+async function fleetAt(url: string, { match }: NodeOptions, { token }: AgentPlace): Promise<() => Promise<FleetMap>> {
+  const [{ Prometheus }, { mapFleet }] = await Promise.all([
+    import('../agent/fleet/prometheus.js'),
+    import('../server/ui/fleet-map.js'),
+  ]);
+  const server = new Prometheus({ url, token, match });
+  return () => mapFleet(server);
+}
+
+/** The GPUs to show: a running agent's, since it has history and jobs, or else this machine's, or else the sample. */
+export async function findNode(
+  command: Command,
+  options: NodeOptions,
+  hasPaths: boolean,
+): Promise<FoundNode | undefined> {
+  const machine = machineOptions(command);
+  const { token, ...place } = await agentPlace(options);
+  const namesAgent = place.url !== undefined || place.dataDir !== undefined;
+  const namesMachine = machine.root !== undefined || Boolean(machine.simulate);
+  // A page about a trace must not tell its reader about the sender's machine too.
+  if (hasPaths && options.export && !namesAgent && !namesMachine) return undefined;
+  const fleet = options.prometheus ? await fleetAt(options.prometheus, options, { token }) : undefined;
+  const checkup = (of: MachineOptions) => () => checkUp(of, options.export !== undefined);
+
+  const ask: AskAgent = (path) => askAgent(place, path);
+  const answers = () => ask('/agent').then(Boolean, (error) => (namesAgent ? Promise.reject(error) : false));
+  if ((namesAgent || !namesMachine) && (await answers()))
+    return { node: { ask, fleet, checkup: place.url ? undefined : checkup(machine) }, notice: null, stop() {} };
+
+  const host = await openHost(machine);
+  const isSample = discoverGpus(host).length === 0;
+  if (isSample && namesMachine) throw explainNoGpu(host);
+  if (isSample && hasPaths && !fleet) return undefined;
+  const { stop, ...own } = ownAgent(machine, isSample);
+  if (!isSample) return { node: { ...own, fleet, checkup: checkup(machine) }, notice: null, stop };
+  // The doctor looks at the real machine even so: it may know why there is no GPU.
+  const node = {
+    ...own,
+    fleet: fleet ?? (async () => sampleFleet()),
+    checkup: checkup(options.export ? { simulate: true } : machine),
+  };
+  return { node, notice: explainNoGpu(host).message, stop };
+}

@@ -1,0 +1,86 @@
+import type { JobSummary } from '../../agent/jobs/report.js';
+import { formatCount, formatNanoseconds } from '../../core/units.js';
+import type { Summary } from '../../trace/summary.js';
+import { failureOf } from './failure.js';
+import { Library } from './library.js';
+import { describeSources } from './library-thread.js';
+import { answerNode, type Node } from './node.js';
+import { renderPage } from './page.js';
+import { type Archive, HISTORY_SPANS, jobPath, type Session } from './protocol.js';
+import type { Source } from './sources.js';
+import { packTrace } from './timeline/pack.js';
+
+/** A kernel's metrics are 20 kB of the page, so only the kernels with the most time keep theirs. */
+const MAX_KERNELS = 100;
+
+async function addNode({ answers }: Archive, node: Node): Promise<void> {
+  const add = async (request: string): Promise<void> => {
+    answers[request] = await answerNode(node, request).catch(failureOf);
+  };
+  for (const name of ['agent', 'status', 'health', 'processes', 'topology', 'jobs']) await add(`v1/${name}`);
+  for (const span of HISTORY_SPANS) await add(`v1/history?last=${span}`);
+  for (const { id, started_ms } of (answers['v1/jobs'] as { jobs?: JobSummary[] }).jobs ?? [])
+    await add(jobPath(id, started_ms));
+  for (const name of ['fleet', 'doctor']) await add(`ui/${name}`);
+}
+
+function addSources({ answers, traces }: Archive, library: Library, sources: Source[], warn: (text: string) => void) {
+  const add = (request: string): void => {
+    answers[`ui/${request}`] = library.answer(request);
+  };
+  const others = (all: Map<number, unknown>, id: number) => [...all.keys()].filter((other) => other !== id);
+  for (const [id, report] of library.reports) {
+    // The reader of the page has no use for the folders of its sender.
+    report.path = sources[id]?.name ?? '';
+    for (const profile of report.hotspots) profile.file = profile.file.replace(/^.*\//, '');
+  }
+  for (const [id, { kernels }] of library.reports) {
+    add(`${id}/workload`);
+    for (const base of others(library.reports, id)) add(`${id}/baseline?base=${base}`);
+    for (const { index } of kernels.slice(0, MAX_KERNELS)) {
+      add(`${id}/metrics?kernel=${index}`);
+      for (const base of others(library.reports, id)) add(`${id}/baseline?base=${base}&kernel=${index}`);
+    }
+    if (kernels.length > MAX_KERNELS)
+      warn(
+        `${sources[id]?.name}: the page has the metrics of the first ${MAX_KERNELS} of ${formatCount(kernels.length)} kernels`,
+      );
+  }
+  for (const [id, timeline] of library.timelines) {
+    const summary = library.answer(`${id}/summary`) as Summary;
+    const { packed, mergedBelowNs } = packTrace(timeline);
+    const merged_below_ns = mergedBelowNs ?? null;
+    traces[id] = { packed, merged_below_ns };
+    if (mergedBelowNs)
+      warn(`${sources[id]?.name}: the page's timeline merges events shorter than ${formatNanoseconds(mergedBelowNs)}`);
+    const files = summary.sources.map(({ path, format }) => ({ path: path.replace(/^.*\//, ''), format }));
+    answers[`ui/${id}/summary`] = { ...summary, sources: files };
+    add(`${id}/flames`);
+    for (const base of others(library.timelines, id)) add(`${id}/diff?base=${base}`);
+  }
+}
+
+export interface ExportRequest {
+  session: Omit<Session, 'sources'>;
+  sources: Source[];
+  node: Node | undefined;
+  onProgress(fraction: number): void;
+  warn(text: string): void;
+}
+
+/** The app with every answer inside it, as one page that makes no request. */
+export async function exportPage({ session, sources, node, onProgress, warn }: ExportRequest): Promise<string> {
+  const library = new Library();
+  for (const [id, source] of sources.entries())
+    await library.open(id, source, (fraction) => onProgress((id + fraction) / sources.length));
+  const exported: Session = {
+    ...session,
+    served_by: 'export',
+    exported_ms: Date.now(),
+    sources: describeSources(sources, 'ready'),
+  };
+  const archive: Archive = { format: 1, answers: { 'ui/session': exported }, traces: {} };
+  addSources(archive, library, sources, warn);
+  if (node) await addNode(archive, node);
+  return renderPage(archive);
+}

@@ -1,0 +1,82 @@
+import { InputError } from '../../core/errors.js';
+import { analyze } from '../../counters/analyze.js';
+import { compareKernels } from '../../counters/baseline.js';
+import { termsOf } from '../../counters/catalogue/terms.js';
+import { familyOf } from '../../counters/gpu.js';
+import type { Comparison, CounterReport } from '../../counters/report.js';
+import { diffTraces } from '../../trace/diff.js';
+import { loadTrace } from '../../trace/load.js';
+import { remember } from '../../trace/part.js';
+import { summarize } from '../../trace/summary.js';
+import { flamesOf } from './flame.js';
+import type { KernelMetrics, Workload } from './protocol.js';
+import { sampleTrace } from './samples/trace.js';
+import { sampleWorkload } from './samples/workload.js';
+import type { Source } from './sources.js';
+import { TIMELINE_VERBS, Timeline } from './timeline/timeline.js';
+
+const TOP = 200;
+const MAX_CHANGES = 1000;
+
+function overviewOf(report: CounterReport): Workload {
+  const family = familyOf(report.gpu.gfx);
+  const kernels = report.kernels.map((kernel) => ({ ...kernel, metrics: [] }));
+  return { ...report, kernels, terms: family ? termsOf(family) : {} };
+}
+
+/** The workloads and traces that were opened. A request names one by its number, and so can reach no other file. */
+export class Library {
+  readonly reports = new Map<number, CounterReport>();
+  readonly timelines = new Map<number, Timeline>();
+  private readonly answers = new Map<string, object>();
+
+  async open(id: number, { kind, paths, sample }: Source, onProgress: (fraction: number) => void): Promise<void> {
+    if (kind === 'trace') {
+      this.timelines.set(id, new Timeline(sample ? sampleTrace(sample) : await loadTrace(paths, { onProgress })));
+      // Made now, since it would hold up the timeline later.
+      this.answer(`${id}/summary`);
+    } else {
+      const report = sample
+        ? await sampleWorkload(sample)
+        : await analyze(paths[0] ?? '', { blocks: 'all', onProgress });
+      this.reports.set(id, report);
+    }
+  }
+
+  /** Answers a request such as "0/summary" or "1/metrics?kernel=2". */
+  answer(request: string): object {
+    const { pathname, searchParams: query } = new URL(request, 'http://localhost');
+    const [, id, verb] = pathname.split('/');
+    const [timeline, report] = [this.timelines.get(Number(id)), this.reports.get(Number(id))];
+    const once = <T extends object>(make: () => T) =>
+      remember(this.answers, `${pathname} ${query.get('base')}`, make) as T;
+    const base = <T>(all: Map<number, T>): T => {
+      const found = all.get(Number(query.get('base') ?? Number.NaN));
+      if (!found) throw new InputError('there is no such baseline');
+      return found;
+    };
+    if (timeline) {
+      const known = TIMELINE_VERBS.find((name) => name === verb);
+      if (known) return timeline.answer(known, query);
+      if (verb === 'summary') return once(() => summarize(timeline.trace, { top: TOP }));
+      if (verb === 'flames') return once(() => flamesOf(timeline.links));
+      if (verb === 'diff') {
+        const { kernels, operators, ...diff } = once(() => diffTraces(base(this.timelines).trace, timeline.trace));
+        return { ...diff, kernels: kernels.slice(0, MAX_CHANGES), operators: operators.slice(0, MAX_CHANGES) };
+      }
+    }
+    if (report) {
+      const kernel = query.has('kernel') ? report.kernels[Number(query.get('kernel'))] : undefined;
+      if (verb === 'workload') return overviewOf(report);
+      if (verb === 'metrics' && kernel) return { index: kernel.index, metrics: kernel.metrics } satisfies KernelMetrics;
+      if (verb === 'baseline') {
+        const all = once<Comparison>(() => compareKernels(base(this.reports), report));
+        const kernels = kernel
+          ? all.kernels.filter(({ name }) => name === kernel.name)
+          : all.kernels.map((change) => ({ ...change, metrics: [] }));
+        return { ...all, kernels };
+      }
+    }
+    throw new InputError('there is nothing at this path');
+  }
+}

@@ -1,0 +1,75 @@
+// What the app and its server say to each other, beside the reports that the command line prints.
+import type { Place } from '../../agent/fleet/places.js';
+import type { FleetReport } from '../../agent/fleet/survey.js';
+import type { Status } from '../../agent/health/report.js';
+import type { CounterReport, KernelReport, MetricValue } from '../../counters/report.js';
+import type { Diagnosis } from '../../doctor/diagnose.js';
+import type { PackedTrace } from './timeline/packed.js';
+
+export interface Failure {
+  error: string;
+  hint?: string | undefined;
+}
+
+export interface SourceInfo {
+  id: number;
+  kind: 'counters' | 'trace';
+  name: string;
+  /** Made up by gfxkit, and not measured. */
+  generated: boolean;
+  state: 'loading' | 'ready' | 'failed';
+  /** From 0 to 1. */
+  progress: number;
+  failure?: Failure;
+}
+
+export interface Session {
+  version: string;
+  served_by: 'ui' | 'agent' | 'export';
+  /** Whether there are GPUs to show. */
+  node: boolean;
+  /** Why there are samples in place of the user's own data. */
+  notice: string | null;
+  exported_ms: number | null;
+  sources: SourceInfo[];
+}
+
+/** A counter report without its metrics, which come a kernel at a time. */
+export interface Workload extends CounterReport {
+  /** The named parts that formulas share. */
+  terms: Record<string, string>;
+}
+export type KernelMetrics = Pick<KernelReport, 'index'> & { metrics: MetricValue[] };
+
+export interface FlameNode {
+  name: string;
+  total_ns: number;
+  children: FlameNode[];
+}
+export type Flames = Record<'cpu' | 'gpu', FlameNode>;
+
+export const FLEET_FIELDS = ['gfx_activity_percent', 'power_w', 'temperature_hotspot_c', 'gfx_clock_mhz'] as const;
+export type FleetField = (typeof FLEET_FIELDS)[number];
+export type FleetCell = Place & Record<FleetField, number | null> & { status: Status };
+export interface FleetMap {
+  simulated: boolean;
+  cells: FleetCell[];
+  /** Null where there is only this node. */
+  survey: FleetReport | null;
+}
+
+export type Checkup = Omit<Diagnosis, 'machine'> & {
+  machine: Pick<Diagnosis['machine'], 'os' | 'kernel' | 'driver' | 'container'>;
+};
+
+/** All that an exported page holds: the answer to each request, and each trace's events. */
+export interface Archive {
+  format: 1;
+  answers: Record<string, unknown>;
+  traces: Record<string, { packed: PackedTrace; merged_below_ns: number | null }>;
+}
+
+/** The requests that an export answers ahead. */
+export const HISTORY_SPANS = ['5m', '15m', '1h', '6h', '24h', '7d', '30d'] as const;
+export const jobPath = (id: string, startedMs: number | string | undefined): string =>
+  `v1/jobs/${encodeURIComponent(id)}${startedMs === undefined ? '' : `?started_ms=${startedMs}`}`;

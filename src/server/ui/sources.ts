@@ -1,0 +1,74 @@
+import { basename, dirname, resolve } from 'node:path';
+import { GfxkitError, InputError } from '../../core/errors.js';
+import { findFiles, plainName } from '../../counters/read/find-files.js';
+import { findInputs } from '../../trace/read/inputs.js';
+import type { SourceInfo } from './protocol.js';
+
+/** Something to show: a workload, or the files of one trace. */
+export interface Source extends Pick<SourceInfo, 'kind' | 'name'> {
+  paths: string[];
+  /** A generated sample, as it was before a made-up change or after it. */
+  sample?: 'before' | 'after';
+}
+
+export const SAMPLES: Source[] = (['counters', 'trace'] as const).flatMap((kind) =>
+  (['after', 'before'] as const).map((sample) => ({
+    kind,
+    name: `${kind === 'trace' ? 'training' : 'transformer'}${sample === 'before' ? '-baseline' : ''}`,
+    paths: [],
+    sample,
+  })),
+);
+
+async function holdsCounterRows(database: string): Promise<boolean> {
+  const { analyze } = await import('../../counters/analyze.js');
+  return analyze(database).then(
+    ({ passes, kernels }) => passes > 0 && kernels.length > 0,
+    () => false,
+  );
+}
+
+/** A path can be both, as a folder of rocprofv3's with a kernel trace and counters. */
+async function kindsAt(path: string): Promise<Source['kind'][]> {
+  const files = findFiles(path);
+  const isNamed = (file: string) => /counter_collection|^pmc_|^sq_/.test(plainName(file));
+  const isWorkload = files.systemInfo.length + files.manifest.length > 0;
+  const hasCounters = files.tables.some(isNamed) || (isWorkload && files.tables.length + files.databases.length > 0);
+  const hasSamples = files.samples.length + files.threadTraces.length + files.threadTraceTables.length > 0;
+  if (hasCounters && isWorkload) return ['counters'];
+  const isCounted = hasCounters || hasSamples || (files.databases.length > 0 && (await holdsCounterRows(path)));
+  try {
+    await findInputs([path]);
+  } catch (error) {
+    if (isCounted && error instanceof GfxkitError) return ['counters'];
+    if (!(error instanceof InputError && error.message.startsWith('found no trace'))) throw error;
+    throw new InputError(`${path} holds no trace and no counters`, error.hint);
+  }
+  return isCounted ? ['counters', 'trace'] : ['trace'];
+}
+
+const rankIn = (path: string): string | undefined => /rank[-_ ]?(\d+)/i.exec(basename(path))?.[1];
+
+/** Each path is a source of its own, unless the traces are to be merged or are named as the ranks of one run. */
+export async function findSources(named: readonly string[], merge: boolean): Promise<Source[]> {
+  const paths = [...new Map(named.map((path) => [resolve(path), path])).values()];
+  const last = (path: string) => basename(resolve(path));
+  const nameOf = (path: string): string =>
+    paths.filter((other) => last(other) === last(path)).length > 1
+      ? `${last(dirname(resolve(path)))}/${last(path)}`
+      : last(path);
+  const sources: Source[] = [];
+  for (const path of paths)
+    for (const kind of await kindsAt(path)) sources.push({ kind, name: nameOf(path), paths: [path] });
+  const traces = sources.filter(({ kind }) => kind === 'trace');
+  const ranks = new Set(traces.map(({ name }) => rankIn(name)));
+  const [first] = traces;
+  if (!first || traces.length === 1 || !(merge || (ranks.size === traces.length && !ranks.has(undefined))))
+    return sources;
+  const merged = {
+    ...first,
+    name: `${first.name} and ${traces.length - 1} more`,
+    paths: traces.flatMap((trace) => trace.paths),
+  };
+  return [...sources.filter(({ kind }) => kind !== 'trace'), merged];
+}

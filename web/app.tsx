@@ -1,0 +1,145 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
+import type { Session, SourceInfo } from '../src/server/ui/protocol.js';
+import { useAnswer } from './api.js';
+import { capitalised, formatDate } from './format.js';
+import { DoctorPage } from './gpus/doctor.js';
+import { FleetPage } from './gpus/fleet.js';
+import { GpuPage } from './gpus/gpu.js';
+import { HealthPage } from './gpus/health.js';
+import { HistoryPage } from './gpus/history.js';
+import { JobsPage } from './gpus/jobs.js';
+import { OverviewPage } from './gpus/overview.js';
+import { TopologyPage } from './gpus/topology.js';
+import { WorkloadPage } from './kernels/workload.js';
+import { Icon, type IconName, Logo } from './parts/icons.js';
+import { Page } from './parts/page.js';
+import { Empty, Failed, Loaded, Loading } from './parts/states.js';
+import { Tooltip } from './parts/tooltip.js';
+import { link, route } from './route.js';
+import { isDark, toggleTheme } from './theme.js';
+import { TracePage } from './traces/trace.js';
+
+const NODE_PAGES = {
+  gpus: ['GPUs', () => (route.value.path[1] ? <GpuPage index={Number(route.value.path[1])} /> : <OverviewPage />)],
+  topology: ['Topology', TopologyPage],
+  health: ['Health', HealthPage],
+  history: ['History', HistoryPage],
+  jobs: ['Jobs', JobsPage],
+  fleet: ['Fleet', FleetPage],
+  doctor: ['Doctor', DoctorPage],
+} as const;
+const SECTIONS = { counters: 'kernels', trace: 'traces' };
+const pathOf = ({ kind, id }: SourceInfo): string => `${SECTIONS[kind]}/${id}`;
+
+/** The view that the URL names, or else the user's first file, or else the GPUs. */
+function currentPath({ sources }: Session): string {
+  const [own] = sources.filter(({ generated }) => !generated);
+  return `${route.value.path.join('/') || (own ? pathOf(own) : 'gpus')}/`;
+}
+
+function Sidebar({ session }: { session: Session }) {
+  const { node, sources, notice, exported_ms, version } = session;
+  const item = (path: string, icon: IconName, title: string, state = 'ready') => (
+    <a
+      key={path}
+      href={link(path)}
+      title={title}
+      class={state}
+      aria-current={currentPath(session).startsWith(`${path}/`) ? 'page' : undefined}
+    >
+      <Icon name={icon} />
+      <span class="cut">{title}</span>
+    </a>
+  );
+  return (
+    <aside class="sidebar">
+      <div class="brand">
+        <Logo /> gfxkit <span class="dim small">{version}</span>
+      </div>
+      <nav aria-label="Pages">
+        {node && <h2>Machine</h2>}
+        {node && Object.entries(NODE_PAGES).map(([path, [title]]) => item(path, path as IconName, title))}
+        {Object.entries(SECTIONS).map(([kind, section]) => {
+          const own = sources.filter((source) => source.kind === kind);
+          return (
+            own.length > 0 && [
+              <h2>{capitalised(section)}</h2>,
+              own.map((source) => item(pathOf(source), source.kind, source.name, source.state)),
+            ]
+          );
+        })}
+      </nav>
+      <footer>
+        {notice && (
+          <p class="small" data-tip={capitalised(notice)}>
+            <strong>No AMD GPU was found</strong>, so this shows a simulated node
+            {sources[0]?.generated && ' and generated samples'}.
+          </p>
+        )}
+        {exported_ms !== null && <p class="small">Exported {formatDate(exported_ms)}</p>}
+        <button type="button" onClick={toggleTheme}>
+          <Icon name="theme" /> {isDark.value ? 'Light' : 'Dark'} theme
+        </button>
+      </footer>
+    </aside>
+  );
+}
+
+function SourcePage({ source, all }: { source: SourceInfo; all: SourceInfo[] }) {
+  const { id, kind, name, state, failure, progress } = source;
+  if (state !== 'ready') {
+    const text = progress < 1 ? `Reading ${name}` : 'Indexing and summarising';
+    return <Page title={name}>{failure ? <Failed {...failure} /> : <Loading text={text} progress={progress} />}</Page>;
+  }
+  const others = all.filter((other) => other.kind === kind && other.id !== id && other.state === 'ready');
+  const View = kind === 'trace' ? TracePage : WorkloadPage;
+  return <View key={id} source={source} others={others} />;
+}
+
+function Content({ session }: { session: Session }) {
+  const path = currentPath(session);
+  const source = session.sources.find((each) => path.startsWith(`${pathOf(each)}/`));
+  if (source) return <SourcePage source={source} all={session.sources} />;
+  const [, [, View] = []] = Object.entries(NODE_PAGES).find(([name]) => path.startsWith(`${name}/`)) ?? [];
+  if (View && session.node) return <View />;
+  return (
+    <Page title="Not found">
+      <Empty
+        title="There is no such page here"
+        hint="The link may be from a run of `gfxkit ui` that had other paths."
+      />
+    </Page>
+  );
+}
+
+function Boundary({ children }: { children: ComponentChildren }) {
+  const [error] = useErrorBoundary();
+  return error ? <Failed error={String(error)} hint="This is a fault in gfxkit. Please report it." /> : children;
+}
+
+export function App() {
+  const [isSettled, setSettled] = useState(false);
+  const answer = useAnswer<Session>('ui/session', isSettled ? undefined : 150);
+  const isReady = answer.data?.sources.every(({ state }) => state !== 'loading') ?? false;
+  useEffect(() => setSettled(isReady), [isReady]);
+  return (
+    <Loaded answer={answer.data ? { data: answer.data } : answer}>
+      {(session) => (
+        <>
+          <Sidebar session={session} />
+          <main>
+            <Boundary key={route.value.path.slice(0, 2).join()}>
+              {answer.error ? (
+                <Failed error={answer.error.message} hint={answer.error.hint} />
+              ) : (
+                <Content session={session} />
+              )}
+            </Boundary>
+          </main>
+          <Tooltip />
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,28 @@
+import { formatNanoseconds } from '../src/core/units.js';
+
+export { formatBytes, formatCount, formatNumber, plural } from '../src/core/units.js';
+export { formatEnergy, formatSeconds, hours as formatHours } from '../src/terminal/agent/jobs.js';
+export { boundName, formatChange, formatPercent, formatShort, formatValue } from '../src/terminal/counters/format.js';
+export { usedOfTotal, valueText } from '../src/terminal/device/values.js';
+export { ACTION_TEXTS } from '../src/terminal/health/incidents.js';
+
+export const formatTime = (ns: number): string => formatNanoseconds(ns).replace('us', 'µs');
+
+export const formatDate = (ms: number | string): string =>
+  new Date(ms).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+const ACRONYMS = /\b(ecc|xgmi|gfx|vram|gtt|cpu|npu|hbm|xcd|aid|vcn|jpeg|numa|vbios|oam|dram|vr|id|gemm)\b/g;
+const UNIT_SUFFIX = /_(bytes_per_s|gt_per_s|gbit_per_s|percent|bytes|lanes|bits|mhz|rpm|mv|c|w|j)$/;
+
+/** `vram_used_bytes` as "VRAM used". */
+export const titleOf = (key: string): string =>
+  capitalised(
+    key
+      .replace(UNIT_SUFFIX, '')
+      .replaceAll('_', ' ')
+      .replace(ACRONYMS, (word) => word.toUpperCase())
+      .replace('pcie', 'PCIe')
+      .replace('soc ', 'SoC '),
+  );

@@ -1,0 +1,136 @@
+import { formatByteRate } from '../../src/core/units.js';
+import type { Link, TopologyRow } from '../../src/device/topology.js';
+import { useAnswer } from '../api.js';
+import { plural } from '../format.js';
+import { Card, Swatch } from '../parts/basics.js';
+import { Loaded } from '../parts/states.js';
+import { type Column, Table } from '../parts/table.js';
+import { numberParam, setParams } from '../route.js';
+import { NodePage } from './node.js';
+
+const [WIDTH, HEIGHT] = [900, 480];
+const [CENTRE_X, CENTRE_Y] = [WIDTH / 2, HEIGHT / 2];
+type Point = { x: number; y: number };
+
+const describe = ({ type, hops, bandwidth_bytes_per_s: rate }: Link): string =>
+  [type === 'xgmi' ? 'XGMI' : 'PCIe', hops && plural(hops, 'hop'), rate && formatByteRate(rate)]
+    .filter(Boolean)
+    .join(', ');
+
+/** GPUs stand on a ring, and each CPU outside it, beside its own. */
+function arrange(gpus: TopologyRow[]) {
+  const ordered = gpus.toSorted((a, b) => (a.numa_node ?? -1) - (b.numa_node ?? -1));
+  const angleOf = (gpu: TopologyRow) => (2 * Math.PI * (ordered.indexOf(gpu) + 0.5)) / gpus.length;
+  const pointAt = (angle: number, width: number, height: number): Point => ({
+    x: CENTRE_X - width * Math.sin(angle),
+    y: CENTRE_Y - height * Math.cos(angle),
+  });
+  const isAlone = gpus.length === 1;
+  const places = gpus.map((gpu) => (isAlone ? { x: CENTRE_X + 130, y: CENTRE_Y } : pointAt(angleOf(gpu), 230, 200)));
+  const nodes = [...new Set(ordered.map(({ numa_node }) => numa_node))];
+  const cpus = nodes.map((node) => {
+    const own = gpus.filter(({ numa_node }) => numa_node === node);
+    const angle = nodes.length === 1 ? Math.PI / 2 : own.reduce((all, gpu) => all + angleOf(gpu), 0) / own.length;
+    return { node, own, ...(isAlone ? { x: CENTRE_X - 130, y: CENTRE_Y } : pointAt(angle, 385, 215)) };
+  });
+  return { places, cpus };
+}
+
+const Box = ({ x, y, title, note }: Point & { title: string; note: string }) => (
+  <g transform={`translate(${x} ${y})`}>
+    <rect x="-54" y="-24" width="108" height="48" rx="9" />
+    <text y="-3" class="title">
+      {title}
+    </text>
+    <text y="13" class="note">
+      {note.length > 18 ? `${note.slice(0, 17)}…` : note}
+    </text>
+  </g>
+);
+
+function Picture({ gpus, picked }: { gpus: TopologyRow[]; picked: number | undefined }) {
+  const { places, cpus } = arrange(gpus);
+  const line = (type: string, from: Point | undefined, to: Point | undefined, ends: number[]) => {
+    const emphasis = picked === undefined ? '' : ends.includes(picked) ? 'lit' : 'faded';
+    return <line class={`${type} ${emphasis}`} x1={from?.x} y1={from?.y} x2={to?.x} y2={to?.y} />;
+  };
+  return (
+    <svg class="diagram topology" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} aria-label="The GPUs and their links">
+      {cpus.map((cpu) => cpu.own.map((gpu) => line('pcie', cpu, places[gpus.indexOf(gpu)], [gpu.index])))}
+      {gpus.map(({ index, links }, from) =>
+        links.map(
+          (link, to) => to > from && link?.type === 'xgmi' && line('xgmi', places[from], places[to], [index, to]),
+        ),
+      )}
+      {cpus.map(({ node, own, x, y }) => (
+        <Box
+          key={node}
+          x={x}
+          y={y}
+          title={node === null ? 'Host' : `NUMA ${node}`}
+          note={own[0]?.cpu_affinity ? `CPUs ${own[0].cpu_affinity}` : ''}
+        />
+      ))}
+      {gpus.map(({ index, bdf }, at) => (
+        <a
+          key={bdf}
+          class={index === picked ? 'gpu picked' : 'gpu'}
+          href={`#/topology${index === picked ? '' : `?gpu=${index}`}`}
+        >
+          <Box {...(places[at] as Point)} title={`GPU ${index}`} note={bdf} />
+        </a>
+      ))}
+    </svg>
+  );
+}
+
+function Links({ gpus }: { gpus: TopologyRow[] }) {
+  const picked = numberParam('gpu');
+  const linkTo = ({ index }: TopologyRow): Column<TopologyRow> => ({
+    title: `GPU ${index}`,
+    value: ({ links }) => links[index]?.weight,
+    cell: ({ links: { [index]: link } }) =>
+      link ? (
+        <span data-tip={describe(link)}>
+          {link.type === 'xgmi' ? 'XGMI' : `PCIe${link.hops ? ` ×${link.hops}` : ''}`}
+        </span>
+      ) : (
+        <span class="dim">·</span>
+      ),
+  });
+  const direct = gpus.flatMap(({ links }) => links).find((link) => link?.type === 'xgmi');
+  const legend = (
+    <>
+      {direct && <Swatch colour="var(--accent)">{describe(direct)}</Swatch>}
+      <Swatch colour="var(--faint)">PCIe</Swatch>
+    </>
+  );
+  return (
+    <>
+      <Card title="Links" note="pick a GPU to see its own" actions={legend}>
+        <Picture gpus={gpus} picked={picked} />
+      </Card>
+      <Card title="From each GPU to each other" flush>
+        <Table
+          rows={gpus}
+          onPick={({ index }) => setParams({ gpu: index })}
+          isPicked={({ index }) => index === picked}
+          columns={({ number, text }) => [
+            text('From', ({ index }) => `GPU ${index}`),
+            ...gpus.map(linkTo),
+            number('NUMA node', (row) => row.numa_node, String, 'the firmware names none'),
+          ]}
+        />
+      </Card>
+    </>
+  );
+}
+
+export function TopologyPage() {
+  const answer = useAnswer<{ gpus: TopologyRow[] }>('v1/topology');
+  return (
+    <NodePage title="Topology">
+      <Loaded answer={answer}>{({ gpus }) => <Links gpus={gpus} />}</Loaded>
+    </NodePage>
+  );
+}

@@ -1,0 +1,83 @@
+import { sum } from '../../src/core/statistics.js';
+import type { MetricValue } from '../../src/counters/report.js';
+import { formatNumber, formatShort, formatValue } from '../format.js';
+import { Card, Stat, Stats, shown } from '../parts/basics.js';
+import { Select } from '../parts/controls.js';
+import { HeatCell, HeatScale, onGridKey } from '../parts/heat.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { param } from '../route.js';
+import { useMetrics } from './metrics.js';
+import type { ViewProps } from './shared.js';
+
+const COLUMNS = 16;
+
+function HeatMap({ metrics, dies }: { metrics: MetricValue[]; dies: number | null }) {
+  const offered = [
+    ...new Map(
+      metrics.filter(({ series, avg }) => series !== null && avg !== null).map((value) => [value.id, value]),
+    ).values(),
+  ];
+  const chosen =
+    offered.find(({ id }) => id === param('metric')) ??
+    offered.find(({ metric }) => metric === 'L2 Requests') ??
+    offered[0];
+  if (!chosen)
+    return <Empty title="No counters by channel" hint="Record them with `gfxkit profile -b 18 -- PROGRAM`." />;
+  const channels = metrics.filter(({ id }) => id === chosen.id);
+  const values = channels.flatMap(({ avg }) => avg ?? []);
+  const [least, most, mean] = [Math.min(...values), Math.max(...values), sum(values) / values.length];
+  const { unit } = chosen;
+  const whose = (value: number) => `channel ${channels.find(({ avg }) => avg === value)?.series}`;
+  const rows = Array.from({ length: Math.ceil(channels.length / COLUMNS) }, (_, row) =>
+    channels.slice(row * COLUMNS, (row + 1) * COLUMNS),
+  );
+  const picker = (
+    <Select label="Metric" name="metric" value={chosen.id} options={offered.map(({ id, metric }) => [id, metric])} />
+  );
+  return (
+    <>
+      <Stats>
+        <Stat label="Channels">{channels.length}</Stat>
+        <Stat label="Mean" note={unit}>
+          {formatValue(mean)}
+        </Stat>
+        <Stat label="Least" note={whose(least)}>
+          {formatValue(least)}
+        </Stat>
+        <Stat label="Most" note={whose(most)}>
+          {formatValue(most)}
+        </Stat>
+        <Stat label="Imbalance" note="the most over the mean">
+          {shown(mean > 0 ? most / mean : null, (ratio) => `${formatNumber(ratio)}×`, 'every channel has zero')}
+        </Stat>
+      </Stats>
+      <Card title={chosen.metric} note={`${unit}, by channel`} actions={picker}>
+        <fieldset class="channels" aria-label="Channels" onKeyDown={(event) => onGridKey(event, COLUMNS)}>
+          {rows.map((own, row) => [
+            <span key={row} class="dim small">
+              {dies === rows.length && dies > 1 ? `XCD ${row}` : `${own[0]?.series}–${own.at(-1)?.series}`}
+            </span>,
+            own.map(({ series, avg, unavailable }, at) => (
+              <HeatCell
+                key={series}
+                share={avg === null ? null : most > 0 ? avg / most : 0}
+                text={avg === null ? 'n/a' : formatShort(avg)}
+                tip={`Channel ${series}\n${avg === null ? unavailable : `${formatValue(avg)} ${unit}`}`}
+                isFirst={row + at === 0}
+              />
+            )),
+          ])}
+        </fieldset>
+        <div class="legend">
+          <HeatScale low="0" high={formatShort(most)} />
+        </div>
+      </Card>
+    </>
+  );
+}
+
+export const Channels = (props: ViewProps) => (
+  <Loaded answer={useMetrics(props)}>
+    {({ metrics }) => <HeatMap metrics={metrics} dies={props.workload.gpu.xcds} />}
+  </Loaded>
+);

@@ -1,0 +1,79 @@
+import type { Hotspot, HotspotProfile } from '../../src/counters/report.js';
+import { capitalised, formatCount, formatPercent } from '../format.js';
+import { Card, Facts, Meter } from '../parts/basics.js';
+import { Select } from '../parts/controls.js';
+import { Empty } from '../parts/states.js';
+import { type Column, name, number, share, Table, text } from '../parts/table.js';
+import { numberParam } from '../route.js';
+import type { ViewProps } from './shared.js';
+
+const KINDS = {
+  host_trap: 'host-trap samples',
+  stochastic: 'stochastic samples',
+  thread_trace: 'cycles of a thread trace',
+};
+const lastOf = (path: string): string => path.replace(/^.*\//, '');
+
+const columnsOf = ({ unit, kind }: HotspotProfile): (Column<Hotspot> | false)[] => [
+  {
+    title: 'Line',
+    value: (row) => row.source,
+    cell: ({ source }) => <span title={source ?? undefined}>{lastOf(source ?? '')}</span>,
+  },
+  { ...name('Instruction', (row) => row.instruction ?? ''), cell: (row) => <code>{row.instruction}</code> },
+  number(capitalised(unit), (row) => row.weight),
+  share('Share', (row) => row.percent),
+  kind !== 'host_trap' &&
+    number('Stalled', ({ stalled, weight }) => stalled && (100 * stalled) / weight, formatPercent),
+  text('Mostly waits for', (row) => row.stall_reason),
+];
+
+export function HotLines({ workload: { hotspots } }: Pick<ViewProps, 'workload'>) {
+  const place =
+    numberParam('file') ??
+    Math.max(
+      0,
+      hotspots.findIndex(({ lines }) => lines.length > 0),
+    );
+  const profile = hotspots[place];
+  if (!profile)
+    return (
+      <Empty title="No PC samples" hint="Open a folder with the output of rocprofv3's PC sampling or thread trace." />
+    );
+  const { kind, total, lines, instructions, stall_reasons } = profile;
+  const picker = hotspots.length > 1 && (
+    <Select label="File" name="file" value={place} options={hotspots.map(({ file }, at) => [at, lastOf(file)])} />
+  );
+  return (
+    <>
+      <Card
+        title="Source lines"
+        note={`from ${formatCount(total)} ${KINDS[kind]}, each with its hottest instruction`}
+        actions={picker}
+        flush
+      >
+        <Table
+          rows={lines}
+          limit={10}
+          columns={() => columnsOf(profile)}
+          empty="The program was built without line numbers (-g)"
+        />
+      </Card>
+      {stall_reasons.length > 0 && (
+        <Card title="Why waves wait">
+          <Facts
+            pairs={stall_reasons.map(({ reason, percent }) => [
+              capitalised(reason),
+              <Meter key={reason} percent={percent}>
+                {formatPercent(percent)}
+              </Meter>,
+            ])}
+          />
+        </Card>
+      )}
+      <Card title="Instructions" flush>
+        <Table rows={instructions} limit={20} columns={() => columnsOf(profile)} />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,223 @@
+import type { KernelReport, MemoryLevel } from '../../src/counters/report.js';
+import { LEVEL_NAMES, LEVELS } from '../../src/counters/roofline.js';
+import { decadeLabel, type RooflinePlot, rooflinePlots } from '../../src/counters/roofline-plot.js';
+import { capitalised, formatNumber, formatPercent, formatValue } from '../format.js';
+import { Card, Swatch } from '../parts/basics.js';
+import { Segments } from '../parts/controls.js';
+import { between } from '../parts/heat.js';
+import { useWidth } from '../parts/size.js';
+import { Empty } from '../parts/states.js';
+import { Table } from '../parts/table.js';
+import { choiceParam, link, param, route, setParams } from '../route.js';
+import { LEVEL_COLOURS, type ViewProps } from './shared.js';
+
+const HEIGHT = 480;
+const [LEFT, RIGHT, TOP, BOTTOM] = [64, 16, 14, 46];
+const LABELLED_KERNELS = 10;
+type Point = RooflinePlot['points'][number];
+
+const decades = ([low, high]: [number, number]): number[] =>
+  Array.from({ length: high - low + 1 }, (_, at) => low + at);
+const tera = (giga: number, unit: string): string =>
+  giga >= 1000 ? `${formatNumber(giga / 1000)} T${unit.slice(1)}` : `${formatNumber(giga)} ${unit}`;
+
+function tipOf({ kernel, level, pipeline, ops_per_byte, gops_per_s }: Point, { type, unit }: RooflinePlot): string {
+  const percent = kernel.roofline.find((point) => point.type === type && point.pipeline === pipeline)?.percent_of_roof;
+  const rate = `${tera(gops_per_s, unit)} ${pipeline}${percent ? `, ${formatPercent(percent)} of its roof` : ''}`;
+  return `${kernel.short_name}\n${rate}\n${formatValue(ops_per_byte)} operations a byte of ${LEVELS[level].title}`;
+}
+
+/** The points that get their kernel's name: one a kernel, the larger first, where there is room. */
+function labelled(points: Point[], picked: KernelReport, at: (point: Point) => [number, number]): Point[] {
+  const chosen: Point[] = [];
+  const byRight = points.toSorted(
+    (a, b) =>
+      Number(b.kernel === picked) - Number(a.kernel === picked) ||
+      a.kernel.index - b.kernel.index ||
+      b.ops_per_byte - a.ops_per_byte,
+  );
+  for (const point of byRight.filter((each, place) => each.kernel !== byRight[place - 1]?.kernel)) {
+    const [x, y] = at(point);
+    const isCrowded = chosen
+      .map(at)
+      .some(([otherX, otherY]) => Math.abs(otherY - y) < 14 && Math.abs(otherX - x) < 150);
+    if (!isCrowded && chosen.length < LABELLED_KERNELS) chosen.push(point);
+  }
+  return chosen;
+}
+
+function Plot({ plot, level, picked }: { plot: RooflinePlot; level: MemoryLevel | undefined; picked: KernelReport }) {
+  const [box, width] = useWidth();
+  const { roofs, ceiling, unit } = plot;
+  const xOf = (value: number) => LEFT + (width - LEFT - RIGHT) * between(Math.log10(value), ...plot.x);
+  const yOf = (value: number) => HEIGHT - BOTTOM - (HEIGHT - TOP - BOTTOM) * between(Math.log10(value), ...plot.y);
+  const at = (point: Point): [number, number] => [xOf(point.ops_per_byte), yOf(point.gops_per_s)];
+  const [leastX, leastY] = [10 ** plot.x[0], 10 ** plot.y[0]];
+  const fastest = Math.max(...roofs.memory.map(({ gb_per_s }) => gb_per_s));
+  const points = plot.points.filter((point) => !level || point.level === level);
+  const memoryRoof = ({ level: own, gb_per_s }: (typeof roofs.memory)[number], place: number) => {
+    const start = Math.max(leastX, leastY / gb_per_s);
+    const [x1, y1, x2, y2] = [xOf(start), yOf(start * gb_per_s), xOf(ceiling / gb_per_s), yOf(ceiling)];
+    const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+    // Two levels can have the same roof, so their labels start at different places along it.
+    const isTwin = roofs.memory.some(
+      (other, earlier) => earlier < place && Math.abs(yOf(other.gb_per_s) - yOf(gb_per_s)) < 12,
+    );
+    return (
+      <g key={own} class={level && level !== own ? 'roof faded' : 'roof'} style={{ color: LEVEL_COLOURS[own] }}>
+        <line x1={x1} y1={y1} x2={x2} y2={y2} />
+        <text transform={`translate(${x1} ${y1}) rotate(${angle})`} x={isTwin ? 125 : 22} y="-5">
+          {LEVELS[own].title} {tera(gb_per_s, 'GB/s')}
+        </text>
+      </g>
+    );
+  };
+  return (
+    <div ref={box} style={{ height: `${HEIGHT}px` }}>
+      {width > 0 && (
+        <svg class="roofline" width={width} height={HEIGHT} aria-label={`The ${plot.type} roofline`}>
+          {decades(plot.x).map((power) => (
+            <g key={power} class="axis" transform={`translate(${xOf(10 ** power)} 0)`}>
+              <line y1={TOP} y2={HEIGHT - BOTTOM} />
+              <text y={HEIGHT - BOTTOM + 17} text-anchor="middle">
+                {decadeLabel(power)}
+              </text>
+            </g>
+          ))}
+          {decades(plot.y).map((power) => (
+            <g key={power} class="axis" transform={`translate(0 ${yOf(10 ** power)})`}>
+              <line x1={LEFT} x2={width - RIGHT} />
+              <text x={LEFT - 8} y="4" text-anchor="end">
+                {decadeLabel(power)}
+              </text>
+            </g>
+          ))}
+          <g class="axis" text-anchor="middle">
+            <text x={(LEFT + width) / 2} y={HEIGHT - 6}>
+              Operations a byte
+            </text>
+            <text transform={`translate(12 ${(HEIGHT - BOTTOM) / 2}) rotate(-90)`}>{unit}</text>
+          </g>
+          {roofs.memory.map(memoryRoof)}
+          {roofs.compute.map(({ pipeline, gops_per_s }, place) => (
+            <g key={pipeline} class="roof compute" transform={`translate(0 ${yOf(gops_per_s)})`}>
+              <line x1={Math.max(LEFT, xOf(gops_per_s / fastest))} x2={width - RIGHT} />
+              <text x={width - RIGHT - 6} y={place === 0 && roofs.compute.length > 1 ? 14 : -6} text-anchor="end">
+                {capitalised(pipeline)} {tera(gops_per_s, unit)}
+              </text>
+            </g>
+          ))}
+          {points
+            .toSorted((a, b) => Number(a.kernel === picked) - Number(b.kernel === picked))
+            .map((point) => (
+              <a
+                key={`${point.kernel.index} ${point.level} ${point.pipeline}`}
+                href={link(route.value.path.join('/'), { type: plot.type, level, kernel: point.kernel.index })}
+                tabIndex={point.kernel === picked ? 0 : -1}
+                class={point.kernel === picked ? 'point picked' : 'point'}
+                data-tip={tipOf(point, plot)}
+                aria-label={tipOf(point, plot)}
+              >
+                <circle
+                  cx={at(point)[0]}
+                  cy={at(point)[1]}
+                  r={4 + 0.5 * Math.sqrt(point.kernel.time_percent ?? 0)}
+                  style={{ fill: LEVEL_COLOURS[point.level] }}
+                />
+              </a>
+            ))}
+          {labelled(points, picked, at).map((point) => {
+            const [x, y] = at(point);
+            const isLeft = x > width - 220;
+            return (
+              <text
+                key={point.kernel.index}
+                class={point.kernel === picked ? 'label picked' : 'label'}
+                x={isLeft ? x + 8 : x + 13}
+                y={isLeft ? y + 22 : y + 4}
+                text-anchor={isLeft ? 'end' : 'start'}
+              >
+                {point.kernel.short_name.slice(0, 32)}
+              </text>
+            );
+          })}
+        </svg>
+      )}
+    </div>
+  );
+}
+
+export function Roofline({ workload, kernel }: ViewProps) {
+  const plots = rooflinePlots(workload);
+  const plot =
+    plots.find(({ type }) => type === param('type')) ??
+    plots.find(({ points }) => points.some((point) => point.kernel === kernel)) ??
+    plots[0];
+  if (!plot) {
+    const hint =
+      'It needs durations, and the counters of arithmetic and of memory traffic, which an MI100 lacks. `gfxkit profile --roof-only` records just those.';
+    return <Empty title="This workload has no roofline" hint={hint} />;
+  }
+  const level = choiceParam('level', LEVEL_NAMES);
+  const actions = (
+    <>
+      <Segments
+        label="Data type"
+        name="type"
+        value={plot.type}
+        options={plots.map(({ type }) => [type, type.toUpperCase()])}
+      />
+      <Segments
+        label="Memory level"
+        name="level"
+        value={level ?? ''}
+        options={[['', 'All levels'], ...LEVEL_NAMES.map((each) => [each, LEVELS[each].title] as const)]}
+      />
+    </>
+  );
+  const sources = new Set(
+    [...plot.roofs.memory, ...plot.roofs.compute].map(({ source }) =>
+      source === 'measured' ? 'measured' : 'from the chip table',
+    ),
+  );
+  const rows = [...new Set(plot.points.map((point) => point.kernel))].flatMap((owner) =>
+    owner.roofline.filter(({ type }) => type === plot.type).map((point) => ({ owner, ...point })),
+  );
+  return (
+    <>
+      <Card title="Roofline" note={`roofs ${[...sources].join(' and ')}`} actions={actions}>
+        <Plot plot={plot} level={level} picked={kernel} />
+        <div class="legend">
+          {LEVEL_NAMES.map((each) => (
+            <Swatch key={each} colour={LEVEL_COLOURS[each]}>
+              {LEVELS[each].title}
+            </Swatch>
+          ))}
+          <span class="dim small">A larger point has more of the time</span>
+        </div>
+      </Card>
+      <Card title="Points" note="with operations a byte at each level" flush>
+        <Table
+          rows={rows}
+          limit={12}
+          onPick={({ owner }) => setParams({ kernel: owner.index, type: plot.type })}
+          isPicked={({ owner }) => owner === kernel}
+          columns={({ number, share, text }) => [
+            { title: 'Kernel', look: 'name', value: (row) => row.owner.short_name },
+            text('Pipeline', (row) => row.pipeline),
+            number(plot.unit, (row) => row.gops_per_s, formatValue),
+            share('Of its roof', (row) => row.percent_of_roof, 'this chip has no known roof for it'),
+            ...LEVEL_NAMES.map((each) =>
+              number<(typeof rows)[number]>(
+                LEVELS[each].title,
+                (row) => row.ops_per_byte[each],
+                formatValue,
+                'no traffic was counted at this level',
+              ),
+            ),
+          ]}
+        />
+      </Card>
+    </>
+  );
+}

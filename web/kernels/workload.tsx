@@ -1,0 +1,78 @@
+import type { FunctionComponent } from 'preact';
+import type { SourceInfo, Workload } from '../../src/server/ui/protocol.js';
+import { useAnswer } from '../api.js';
+import { formatTime, plural } from '../format.js';
+import { Select } from '../parts/controls.js';
+import { Page } from '../parts/page.js';
+import { Empty, Loaded, Warnings } from '../parts/states.js';
+import { link, numberParam, param, route } from '../route.js';
+import { Baseline } from './baseline.js';
+import { Channels } from './channels.js';
+import { HotLines } from './hot-lines.js';
+import { MemoryChart } from './memory-chart.js';
+import { Metrics } from './metrics.js';
+import { Ranking } from './ranking.js';
+import { Roofline } from './roofline.js';
+import type { ViewProps } from './shared.js';
+
+const VIEWS: Record<string, [title: string, view: FunctionComponent<ViewProps>]> = {
+  ranking: ['Kernels', Ranking],
+  roofline: ['Roofline', Roofline],
+  memory: ['Memory', MemoryChart],
+  metrics: ['Metrics', Metrics],
+  channels: ['L2 channels', Channels],
+  baseline: ['Baseline', Baseline],
+  lines: ['Hot lines', HotLines],
+};
+
+const describe = ({ gpu, kernels, dispatches, total_ns }: Workload): string =>
+  kernels.length === 0
+    ? ''
+    : [
+        gpu.name ?? gpu.gfx,
+        plural(kernels.length, 'kernel'),
+        plural(dispatches, 'dispatch', 'dispatches'),
+        total_ns && formatTime(total_ns),
+      ]
+        .filter(Boolean)
+        .join(' · ');
+
+export function WorkloadPage({ source, others }: { source: SourceInfo; others: SourceInfo[] }) {
+  const answer = useAnswer<Workload>(`ui/${source.id}/workload`);
+  const { kernels = [], hotspots = [] } = answer.data ?? {};
+  const usual = kernels.length === 0 && hotspots.length > 0 ? 'lines' : 'ranking';
+  const current = Object.keys(VIEWS).find((view) => view === route.value.path[2]) ?? usual;
+  const [, View] = VIEWS[current] as (typeof VIEWS)[string];
+  const kernel = kernels[numberParam('kernel') ?? 0] ?? kernels[0];
+  const tabs = Object.entries(VIEWS).map(([view, [title]]) => ({
+    title,
+    href: link(`kernels/${source.id}/${view}`, { kernel: param('kernel') }),
+    isCurrent: view === current,
+  }));
+  const options = kernels.map(({ index, short_name }) => [index, `${index}  ${short_name.slice(0, 80)}`] as const);
+  const picker = kernel && current !== 'lines' && (
+    <Select label="Kernel" name="kernel" value={kernel.index} options={options} />
+  );
+  return (
+    <Page
+      title={source.name}
+      subtitle={answer.data && describe(answer.data)}
+      label={source.generated && 'Generated sample'}
+      tabs={tabs}
+      actions={picker}
+    >
+      <Loaded answer={answer}>
+        {(workload) => (
+          <>
+            {current === usual && <Warnings warnings={workload.warnings} />}
+            {kernel && <View source={source} others={others} workload={workload} kernel={kernel} />}
+            {!kernel && current === 'lines' && <HotLines workload={workload} />}
+            {!kernel && current !== 'lines' && (
+              <Empty title="No kernel has counters here" hint="Record some with `gfxkit profile -- PROGRAM`." />
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

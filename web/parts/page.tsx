@@ -1,0 +1,46 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { Badge } from './basics.js';
+
+interface PageProps {
+  title: string;
+  subtitle?: ComponentChildren;
+  /** Says that the data was not measured. */
+  label?: 'Simulated' | 'Generated sample' | false | undefined;
+  actions?: ComponentChildren;
+  tabs?: { title: string; href: string; isCurrent: boolean }[];
+  /** Its content takes the window's height, and scrolls by itself. */
+  fills?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Page({ title, subtitle, label, actions, tabs, fills, children }: PageProps) {
+  const heading = [tabs?.find(({ isCurrent }) => isCurrent)?.title, title, 'gfxkit'].filter(Boolean).join(' · ');
+  useEffect(() => {
+    document.title = heading;
+  }, [heading]);
+  return (
+    <>
+      <header class="page-head">
+        <div class="line">
+          <h1>{title}</h1>
+          {label && <Badge tone="warn">{label}</Badge>}
+          {subtitle && <span class="dim cut">{subtitle}</span>}
+          {actions && <div class="actions">{actions}</div>}
+        </div>
+        {tabs && (
+          <nav class="tabs" aria-label="Views">
+            {tabs.map(({ title, href, isCurrent }) => (
+              <a key={title} href={href} aria-current={isCurrent ? 'page' : undefined}>
+                {title}
+              </a>
+            ))}
+          </nav>
+        )}
+      </header>
+      <div key={heading} class={fills ? 'page fills' : 'page'}>
+        {children}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,152 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatChange, formatCount, formatPercent, formatTime } from '../format.js';
+import { Meter, shown } from './basics.js';
+import { Empty } from './states.js';
+
+export interface Column<Row> {
+  title: string;
+  /** What it sorts by, and shows unless there is a `cell`. */
+  value(row: Row): string | number | null | undefined;
+  cell?(row: Row): ComponentChildren;
+  /** A name takes the room that is left, and is cut to it. */
+  look?: 'number' | 'name' | 'prose';
+}
+
+type Reason<Row> = string | ((row: Row) => string | undefined);
+
+export const text = <Row,>(title: string, value: Column<Row>['value'], reason?: string): Column<Row> => ({
+  title,
+  value,
+  cell: (row) => (reason ? shown(value(row), String, reason) : value(row)),
+});
+
+export const name = <Row,>(title: string, value: (row: Row) => string, full = value): Column<Row> => ({
+  title,
+  value,
+  look: 'name',
+  cell: (row) => <span title={full(row).slice(0, 2000)}>{value(row)}</span>,
+});
+
+export const number = <Row,>(
+  title: string,
+  value: (row: Row) => number | null | undefined,
+  format: (value: number) => ComponentChildren = formatCount,
+  reason?: Reason<Row>,
+): Column<Row> => ({
+  title,
+  value,
+  look: 'number',
+  cell: (row) => shown(value(row), format, typeof reason === 'function' ? reason(row) : reason),
+});
+
+export const time = <Row,>(title: string, value: (row: Row) => number | null, reason?: Reason<Row>) =>
+  number(title, value, formatTime, reason);
+
+export const share = <Row,>(title: string, value: (row: Row) => number | null, reason?: Reason<Row>) =>
+  number(title, value, (percent) => <Meter percent={percent}>{formatPercent(percent)}</Meter>, reason);
+
+/** A change of time, in which more is worse. Under 2% is noise, and has no colour. */
+export const timeChange = (percent: number) => (
+  <span class={Math.abs(percent) < 2 ? 'dim' : percent > 0 ? 'worse' : 'better'}>{formatChange(percent)}</span>
+);
+
+/** The makers of columns, for one type of row. JSX cannot infer that type for them by itself. */
+const makersOf = <Row,>() => ({
+  text: text<Row>,
+  name: name<Row>,
+  number: number<Row>,
+  time: time<Row>,
+  share: share<Row>,
+});
+
+interface TableProps<Row> {
+  columns(makers: ReturnType<typeof makersOf<Row>>): (Column<Row> | false)[];
+  rows: readonly Row[];
+  /** How many rows show at first. */
+  limit?: number;
+  empty?: string;
+  onPick?(row: Row): void;
+  isPicked?(row: Row): boolean;
+}
+
+function sorted<Row>(rows: readonly Row[], column: Column<Row> | undefined, sign: number): readonly Row[] {
+  if (!column) return rows;
+  return rows.toSorted((first, second) => {
+    const [a = null, b = null] = [column.value(first), column.value(second)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return sign * (a < b ? -1 : Number(a > b));
+  });
+}
+
+function onRowKey(event: KeyboardEvent): void {
+  const row = event.currentTarget as HTMLElement;
+  const next = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling, Enter: row, ' ': row }[
+    event.key
+  ];
+  if (!(next instanceof HTMLElement) || event.target !== row) return;
+  event.preventDefault();
+  next.focus();
+  if (next === row) row.click();
+}
+
+export function Table<Row>({
+  columns: all,
+  rows,
+  limit = 50,
+  empty = 'Nothing here',
+  onPick,
+  isPicked,
+}: TableProps<Row>) {
+  const columns = all(makersOf()).filter((column) => column !== false);
+  const [[sortedBy, sign], setOrder] = useState<[string | undefined, number]>([undefined, 1]);
+  const [more, setMore] = useState(0);
+  if (rows.length === 0) return <Empty title={empty} />;
+  const visible = sorted(
+    rows,
+    columns.find(({ title }) => title === sortedBy),
+    sign,
+  ).slice(0, limit + more);
+  const sortBy = ({ title, look }: Column<Row>) =>
+    setOrder([title, title === sortedBy ? -sign : look === 'number' ? -1 : 1]);
+  return (
+    <div class="table">
+      <table>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th
+                key={column.title}
+                class={column.look}
+                aria-sort={column.title === sortedBy ? (sign > 0 ? 'ascending' : 'descending') : undefined}
+              >
+                <button type="button" onClick={() => sortBy(column)}>
+                  {column.title}
+                </button>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {visible.map((row) => (
+            <tr
+              class={isPicked?.(row) ? 'picked' : undefined}
+              {...(onPick && { tabIndex: 0, onClick: () => onPick(row), onKeyDown: onRowKey })}
+            >
+              {columns.map(({ title, look, cell, value }) => (
+                <td key={title} class={look}>
+                  {(cell ?? value)(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > visible.length && (
+        <button type="button" class="more" onClick={() => setMore(more + 200)}>
+          Show more ({formatCount(rows.length - visible.length)} left)
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,145 @@
+import type { ComponentChildren } from 'preact';
+import type { EventInfo, EventRef, RangeStatistics } from '../../src/server/ui/timeline/types.js';
+import { type Answer, useAnswer } from '../api.js';
+import { formatBytes, formatCount, formatTime, plural, titleOf } from '../format.js';
+import { Badge, Facts } from '../parts/basics.js';
+import { Loaded } from '../parts/states.js';
+import { Table } from '../parts/table.js';
+import { setParams } from '../route.js';
+import { durations } from '../traces/tables.js';
+import { type Area, counterText } from './paint.js';
+
+type Go = (event: EventRef) => void;
+
+const Panel = ({ title, children }: { title: ComponentChildren; children: ComponentChildren }) => (
+  <section class="inspector" aria-label="Selection">
+    <header>
+      {title}
+      <div class="actions">
+        <button type="button" class="button" onClick={() => setParams({ event: null, area: null })}>
+          Close
+        </button>
+      </div>
+    </header>
+    <div class="content">{children}</div>
+  </section>
+);
+
+function EventFacts({ event, go }: { event: EventInfo; go: Go }) {
+  const { start_ns, duration_ns, bytes, launch, launched, operator, python_frame, detail } = event;
+  const jump = (to: EventRef) => (
+    <button key={to.id} type="button" class="link" onClick={() => go(to)}>
+      {to.label}
+    </button>
+  );
+  return (
+    <div class="columns body">
+      <Facts
+        pairs={[
+          ['Duration', formatTime(duration_ns)],
+          ['Start', `${formatCount(start_ns)} ns`],
+          ['Size', bytes && formatBytes(bytes)],
+          [
+            'Launched by',
+            launch && (
+              <>
+                {jump(launch)} {formatTime(start_ns - launch.start_ns)} earlier
+              </>
+            ),
+          ],
+          ['Launches', launched.length > 0 && launched.slice(0, 8).map(jump)],
+        ]}
+      />
+      <Facts
+        pairs={[
+          ['Operator', operator],
+          ['Inputs', detail.dims && <code>{JSON.stringify(detail.dims)}</code>],
+          ['Python', python_frame],
+          [
+            'Collective',
+            detail.collective && `${detail.collective}${detail.group_size ? ` of ${detail.group_size} ranks` : ''}`,
+          ],
+          ['Stack', detail.stack && <pre>{detail.stack.toReversed().join('\n')}</pre>],
+          ['Full name', event.name !== event.label && <code class="long">{event.name}</code>],
+        ]}
+      />
+    </div>
+  );
+}
+
+export const EventPanel = ({ answer, go }: { answer: Answer<EventInfo>; go: Go }) => (
+  <Panel
+    title={
+      answer.data && (
+        <>
+          <h2 class="cut">{answer.data.label}</h2>
+          <Badge>{titleOf(answer.data.kind)}</Badge>
+        </>
+      )
+    }
+  >
+    <Loaded answer={answer}>{(event) => <EventFacts event={event} go={go} />}</Loaded>
+  </Panel>
+);
+
+export function AreaPanel({ path, area: { from, to, rows }, go }: { path: string; area: Area; go: Go }) {
+  const answer = useAnswer<RangeStatistics>(
+    `${path}/statistics?from=${from}&to=${to}&rows=${(rows ?? [0, 2 ** 31]).join('-')}`,
+  );
+  const { events = 0, distinct = 0, counters = [] } = answer.data ?? {};
+  const readings = counters
+    .slice(0, 3)
+    .map(({ title, mean, unit }) => `${title} ${counterText(mean, unit)} on average`);
+  const title = (
+    <>
+      <h2>{formatTime(to - from)} selected</h2>
+      {answer.data && (
+        <span class="dim cut">
+          {[`${plural(events, 'event')} of ${plural(distinct, 'name')}`, ...readings].join(' · ')}
+        </span>
+      )}
+    </>
+  );
+  return (
+    <Panel title={title}>
+      <Loaded answer={answer}>
+        {(statistics) => (
+          <Table
+            rows={statistics.rows}
+            empty="No event is in the selection"
+            onPick={({ longest }) => go(longest)}
+            columns={({ name, text }) => [
+              name(
+                'Name',
+                (row) => row.label,
+                (row) => row.name,
+              ),
+              text('Kind', (row) => titleOf(row.kind)),
+              ...durations(),
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+const KEYS: [string, string][] = [
+  ['W  S', 'Zoom in and out, as does Ctrl and the wheel'],
+  ['A  D', 'Pan, as does Shift and a drag'],
+  ['Drag', 'Select an area. On the ruler, every row'],
+  ['F', 'Fit the selection'],
+  ['0', 'Fit the whole trace'],
+  [',  .', 'The event before, and after, on its row'],
+  ['[  ]', 'To the launch, and to the work'],
+  ['M', 'Mark the selection'],
+  ['R', 'Select the time of the event, or of the view'],
+  ['/', 'Search. Enter and Shift+Enter step'],
+  ['Esc', 'Clear the selection'],
+];
+
+export const KeyHelp = () => (
+  <aside class="card key-help" aria-label="Keys">
+    <Facts pairs={KEYS} />
+  </aside>
+);

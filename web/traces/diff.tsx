@@ -1,0 +1,93 @@
+import type { Change, TraceDiff } from '../../src/trace/diff.js';
+import { useAnswer } from '../api.js';
+import { capitalised, formatNumber, formatTime } from '../format.js';
+import { Card, Stat, Stats, shown } from '../parts/basics.js';
+import { Search, Select, searched } from '../parts/controls.js';
+import { Empty, Loaded, Warnings } from '../parts/states.js';
+import { Table, timeChange } from '../parts/table.js';
+import { numberParam } from '../route.js';
+import type { TraceProps } from './shared.js';
+
+const NEW = 'the baseline has none of it';
+
+function Changes({ title, changes }: { title: string; changes: Change[] }) {
+  const matches = searched();
+  const most = Math.max(1, ...changes.map(({ change_ns }) => Math.abs(change_ns)));
+  const bar = (ns: number) => (
+    <span class="diverging">
+      <span>{`${ns > 0 ? '+' : ''}${formatTime(ns)}`}</span>
+      <span class="track">
+        <i class={ns > 0 ? 'worse' : 'better'} style={{ width: `${(50 * Math.abs(ns)) / most}%` }} />
+      </span>
+    </span>
+  );
+  return (
+    <Card title={title} note="the largest change first" flush>
+      <Table
+        rows={changes.filter(({ name, short_name }) => matches(name, short_name))}
+        limit={15}
+        empty="Nothing matches"
+        columns={({ name, number, text, time }) => [
+          name(
+            'Name',
+            (row) => row.short_name,
+            (row) => row.name,
+          ),
+          text('Calls', (row) =>
+            [...new Set([row.before_calls, row.after_calls])].map((calls) => formatNumber(calls ?? 0)).join(' → '),
+          ),
+          time('Baseline', (row) => row.before_ns),
+          time('This trace', (row) => row.after_ns),
+          number('Change', (row) => row.change_ns, bar),
+          number('Percent', (row) => row.change_percent, timeChange, NEW),
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Diff({ source, others }: TraceProps) {
+  const base = others.find(({ id }) => id === numberParam('base')) ?? others[0];
+  const answer = useAnswer<TraceDiff>(base && `ui/${source.id}/diff?base=${base.id}`);
+  if (!base)
+    return <Empty title="There is nothing to compare with" hint="Open two traces: `gfxkit ui AFTER BEFORE`." />;
+  return (
+    <>
+      <div class="toolbar">
+        <Select label="Baseline" name="base" value={base.id} options={others.map(({ id, name }) => [id, name])} />
+        <span class="dim">
+          {answer.data?.per_step
+            ? 'For one step, since the traces hold different numbers of them'
+            : 'Summed over the GPUs'}
+        </span>
+        <div class="actions">
+          <Search label="Search changes" />
+        </div>
+      </div>
+      <Loaded answer={answer}>
+        {({ total, time: parts, kernels, operators, warnings }) => (
+          <>
+            <Stats>
+              {[total, ...parts].map(({ name, before_ns, after_ns, change_percent }) => (
+                <Stat
+                  key={name}
+                  label={capitalised(name)}
+                  note={
+                    <>
+                      {shown(change_percent, timeChange, NEW)} from {formatTime(before_ns)}
+                    </>
+                  }
+                >
+                  {formatTime(after_ns)}
+                </Stat>
+              ))}
+            </Stats>
+            <Warnings warnings={warnings} />
+            <Changes title="Kernels" changes={kernels} />
+            {operators.length > 0 && <Changes title="Operators" changes={operators} />}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
