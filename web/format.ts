@@ -1,10 +1,21 @@
 import { formatNanoseconds } from '../src/core/units.js';
 
-export { formatBytes, formatCount, formatNumber, plural } from '../src/core/units.js';
-export { formatEnergy, formatSeconds, hours as formatHours } from '../src/terminal/agent/jobs.js';
-export { boundName, formatChange, formatPercent, formatShort, formatValue } from '../src/terminal/counters/format.js';
+export {
+  formatBytes,
+  formatChange,
+  formatCount,
+  formatEnergy,
+  formatNumber,
+  formatPercent,
+  formatSeconds,
+  formatShort,
+  formatValue,
+  hours as formatHours,
+  plural,
+} from '../src/core/units.js';
+export { boundName } from '../src/counters/bound.js';
+export { ACTION_TEXTS } from '../src/device/kernel-log/diagnoses.js';
 export { usedOfTotal, valueText } from '../src/terminal/device/values.js';
-export { ACTION_TEXTS } from '../src/terminal/health/incidents.js';
 
 export const formatTime = (ns: number): string => formatNanoseconds(ns).replace('us', 'µs');
 

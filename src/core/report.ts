@@ -19,3 +19,5 @@ export interface Table<Row> {
   columns: readonly Column<Row>[];
   rows: readonly Row[];
 }
+
+export const MISSING = '-';

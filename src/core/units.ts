@@ -40,3 +40,31 @@ export function parseMilliseconds(text: string): number {
   if (!match) throw new InputError(`"${text}" is not a duration`, 'Write it as 250ms, 1.5s or 2m.');
   return Number(match[1]) * MILLISECONDS[(match[2] ?? 's') as keyof typeof MILLISECONDS];
 }
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 120) return `${formatNumber(seconds)} s`;
+  return seconds < 7200 ? `${formatNumber(seconds / 60)} min` : `${formatNumber(seconds / 3600)} h`;
+}
+
+export function formatEnergy(joules: number): string {
+  if (joules < 1000) return `${formatNumber(joules)} J`;
+  return joules < 3.6e6 ? `${formatNumber(joules / 1000)} kJ` : `${formatNumber(joules / 3.6e6)} kWh`;
+}
+
+export const hours = (value: number): string => (value < 0.1 && value > 0 ? value.toPrecision(2) : formatNumber(value));
+
+export function formatValue(value: number): string {
+  const size = Math.abs(value);
+  if (size >= 1e13 || (size > 0 && size < 0.01)) return value.toExponential(2);
+  return size >= 1000 ? formatCount(value) : formatNumber(value);
+}
+
+export const formatPercent = (percent: number): string => `${percent.toFixed(Math.abs(percent) < 9.95 ? 1 : 0)}%`;
+
+export const formatChange = (percent: number): string => `${percent > 0 ? '+' : ''}${percent.toFixed(1)}%`;
+
+/** 1234567 as "1.23M", where there is little room. */
+export function formatShort(value: number): string {
+  const thousands = Math.min(4, Math.max(0, Math.floor(Math.log10(Math.abs(value) || 1) / 3)));
+  return formatNumber(value / 1000 ** thousands) + ['', 'k', 'M', 'G', 'T'][thousands];
+}

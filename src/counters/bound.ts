@@ -71,3 +71,7 @@ export function boundOf(shares: Shares, facts: Facts, typicalNs: number | null):
   if (shares.vector >= 0 && shares.hbm >= 0) return { kind: 'latency', ...top, reason: 'no unit is near its peak' };
   return { ...unknown('too few counters were recorded to tell'), ...top };
 }
+
+const BOUND_NAMES: Partial<Record<Bound['kind'], string>> = { lds: 'LDS', l1: 'L1', l2: 'L2', hbm: 'HBM' };
+
+export const boundName = ({ kind }: Bound): string => BOUND_NAMES[kind] ?? kind;

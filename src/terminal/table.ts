@@ -1,10 +1,10 @@
 import { printable } from '../core/printable.js';
 import type { Column, Table } from '../core/report.js';
+import { MISSING } from '../core/report.js';
 import { style, terminalWidth } from './style.js';
 import { fitText, width } from './text.js';
 
 const GAP = '  ';
-export const MISSING = '-';
 
 interface LaidOut<Row> {
   column: Column<Row>;

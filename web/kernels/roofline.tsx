@@ -208,7 +208,7 @@ export function Roofline({ workload, kernel }: ViewProps) {
             number(plot.unit, (row) => row.gops_per_s, formatValue),
             share('Of its roof', (row) => row.percent_of_roof, 'this chip has no known roof for it'),
             ...LEVEL_NAMES.map((each) =>
-              number<(typeof rows)[number]>(
+              number(
                 LEVELS[each].title,
                 (row) => row.ops_per_byte[each],
                 formatValue,

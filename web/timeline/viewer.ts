@@ -202,11 +202,11 @@ export class Viewer {
     const { drag } = this;
     const { offsetX: x, offsetY: y } = event;
     this.pointerX = x;
-    if (!drag) return showTip(this.hit(event)?.tip, event);
+    showTip(drag ? undefined : this.hit(event)?.tip, event);
+    if (!drag) return;
     drag.hasMoved ||= Math.abs(x - drag.x) > 3;
-    if (!drag.hasMoved) return;
-    showTip(undefined);
-    if (drag.isPan) return this.nudge(1, (drag.time - this.timeAt(x)) / (this.to - this.from));
+    if (drag.hasMoved && drag.isPan) this.nudge(1, (drag.time - this.timeAt(x)) / (this.to - this.from));
+    if (!drag.hasMoved || drag.isPan) return;
     const rows = rowsBetween(
       this.shown.geometry,
       this.depthAt(Math.min(y, drag.y)) - 3,

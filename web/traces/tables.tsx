@@ -22,7 +22,7 @@ export const durations = <Row extends Durations>(): Column<Row>[] => [
 function tablesOf({ source, summary }: TraceProps): Record<string, ComponentChild> {
   const table = <Row,>(rows: Row[] = [], columns: (Column<NoInfer<Row>> | false)[], linkOf?: (row: Row) => string) =>
     rows.length > 0 && (
-      <Table
+      <Table<Row>
         rows={rows}
         columns={() => columns}
         limit={15}

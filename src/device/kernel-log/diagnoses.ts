@@ -83,3 +83,12 @@ export const DIAGNOSES: Record<Exclude<LineKind, 'benign'>, Diagnosis> = {
     'Move the GPU to a slot that is wired to the CPU.',
   ),
 };
+
+export const ACTION_TEXTS: Record<Action, string> = {
+  none: 'Nothing to do',
+  check_application: 'Check the application',
+  check_setup: 'Check the set-up',
+  reset_gpu: 'Reset the GPU',
+  reboot: 'Reboot',
+  inspect_hardware: 'Inspect the hardware',
+};

@@ -1,23 +1,12 @@
 import type { JobGpuReport, JobReport, JobSummary } from '../../agent/jobs/report.js';
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
-import { formatBytes, formatNumber, plural } from '../../core/units.js';
+import { formatBytes, formatEnergy, formatNumber, formatSeconds, hours, plural } from '../../core/units.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
 
-export function formatSeconds(seconds: number): string {
-  if (seconds < 120) return `${formatNumber(seconds)} s`;
-  return seconds < 7200 ? `${formatNumber(seconds / 60)} min` : `${formatNumber(seconds / 3600)} h`;
-}
-
-export function formatEnergy(joules: number): string {
-  if (joules < 1000) return `${formatNumber(joules)} J`;
-  return joules < 3.6e6 ? `${formatNumber(joules / 1000)} kJ` : `${formatNumber(joules / 3.6e6)} kWh`;
-}
-
 export const watts = (value: number): string => `${formatNumber(value)} W`;
 export const percent = (value: number): string => `${value.toFixed(0)}%`;
-export const hours = (value: number): string => (value < 0.1 && value > 0 ? value.toPrecision(2) : formatNumber(value));
 
 export function figure<Row>(
   key: string,

@@ -1,18 +1,10 @@
 import type { Column, Table } from '../../core/report.js';
-import { formatCount, plural } from '../../core/units.js';
+import { formatChange, formatCount, plural } from '../../core/units.js';
+import { boundName } from '../../counters/bound.js';
 import type { Comparison, KernelChange, MetricChange } from '../../counters/report.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
-import {
-  boundName,
-  formatChange,
-  heading,
-  kernelColumn,
-  numberColumn,
-  pageWidth,
-  paragraph,
-  textColumn,
-} from './format.js';
+import { heading, kernelColumn, numberColumn, pageWidth, paragraph, textColumn } from './format.js';
 
 const KERNEL_COLUMNS: Column<KernelChange>[] = [
   kernelColumn(),

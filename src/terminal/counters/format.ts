@@ -1,7 +1,6 @@
 import { printable } from '../../core/printable.js';
 import type { Column } from '../../core/report.js';
-import { formatCount, formatNanoseconds, formatNumber } from '../../core/units.js';
-import type { Bound } from '../../counters/report.js';
+import { formatNanoseconds, formatValue } from '../../core/units.js';
 import { style, terminalWidth } from '../style.js';
 import { truncate, wrap } from '../text.js';
 
@@ -12,24 +11,6 @@ export const paragraph = (text: string, indent = ''): string[] =>
   wrap(printable(text), pageWidth() - indent.length).map((line) => indent + line);
 
 export const heading = (text: string): string[] => ['', style.bold(truncate(printable(text), terminalWidth()))];
-
-export function formatValue(value: number): string {
-  const size = Math.abs(value);
-  if (size >= 1e13 || (size > 0 && size < 0.01)) return value.toExponential(2);
-  return size >= 1000 ? formatCount(value) : formatNumber(value);
-}
-
-export const formatPercent = (percent: number): string => `${percent.toFixed(Math.abs(percent) < 9.95 ? 1 : 0)}%`;
-export const formatChange = (percent: number): string => `${percent > 0 ? '+' : ''}${percent.toFixed(1)}%`;
-
-/** 1234567 as "1.23M", where there is little room. */
-export function formatShort(value: number): string {
-  const thousands = Math.min(4, Math.max(0, Math.floor(Math.log10(Math.abs(value) || 1) / 3)));
-  return formatNumber(value / 1000 ** thousands) + ['', 'k', 'M', 'G', 'T'][thousands];
-}
-
-const BOUND_NAMES: Partial<Record<Bound['kind'], string>> = { lds: 'LDS', l1: 'L1', l2: 'L2', hbm: 'HBM' };
-export const boundName = ({ kind }: Bound): string => BOUND_NAMES[kind] ?? kind;
 
 type KeyOf<Row, Value> = { [Key in keyof Row]-?: Row[Key] extends Value ? Key : never }[keyof Row] & string;
 

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
-import { formatCount } from '../../core/units.js';
+import { formatCount, formatPercent } from '../../core/units.js';
 import type { Hotspot, HotspotProfile } from '../../counters/report.js';
 import { tableLines } from '../table.js';
-import { formatPercent, heading, numberColumn, pageWidth, paragraph, textColumn } from './format.js';
+import { heading, numberColumn, pageWidth, paragraph, textColumn } from './format.js';
 
 const KINDS = { host_trap: 'Host-trap PC samples', stochastic: 'Stochastic PC samples', thread_trace: 'Thread trace' };
 

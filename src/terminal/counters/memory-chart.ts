@@ -1,7 +1,7 @@
+import { formatShort, formatValue } from '../../core/units.js';
 import type { Figure, MemoryChart } from '../../counters/report.js';
 import { terminalWidth } from '../style.js';
 import { fitText } from '../text.js';
-import { formatShort, formatValue } from './format.js';
 
 const FIRST_LEVEL = ['lds', 'l1', 'scalar', 'instruction'];
 

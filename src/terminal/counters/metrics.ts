@@ -1,11 +1,12 @@
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
+import { formatPercent, formatValue } from '../../core/units.js';
 import type { Explanation } from '../../counters/explain.js';
 import type { MetricDefinition } from '../../counters/metrics/definitions.js';
 import type { CounterReport, KernelReport, MetricValue } from '../../counters/report.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
-import { formatPercent, formatValue, heading, numberColumn, paragraph, textColumn } from './format.js';
+import { heading, numberColumn, paragraph, textColumn } from './format.js';
 
 const quantileColumns = (percents: readonly number[]): Column<MetricValue>[] =>
   percents.map((percent, place) => ({

@@ -1,21 +1,13 @@
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
-import { formatCount, formatNanoseconds, plural } from '../../core/units.js';
+import { formatCount, formatNanoseconds, formatPercent, formatValue, plural } from '../../core/units.js';
+import { boundName } from '../../counters/bound.js';
 import type { Gpu } from '../../counters/gpu.js';
 import type { Advice, CounterReport, KernelReport } from '../../counters/report.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
 import { truncate } from '../text.js';
-import {
-  boundName,
-  formatPercent,
-  formatValue,
-  heading,
-  kernelColumn,
-  numberColumn,
-  pageWidth,
-  paragraph,
-} from './format.js';
+import { heading, kernelColumn, numberColumn, pageWidth, paragraph } from './format.js';
 
 const SHORT = { kernels: 5, advice: 3 };
 

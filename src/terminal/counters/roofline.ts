@@ -1,20 +1,11 @@
 import type { Column } from '../../core/report.js';
-import { formatCount } from '../../core/units.js';
+import { formatCount, formatPercent, formatValue } from '../../core/units.js';
 import type { CounterReport, MemoryLevel, RooflinePoint } from '../../counters/report.js';
 import { LEVEL_NAMES, LEVELS } from '../../counters/roofline.js';
 import { decadeLabel, type RooflinePlot, rooflinePlots } from '../../counters/roofline-plot.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
-import {
-  formatPercent,
-  formatValue,
-  heading,
-  kernelColumn,
-  numberColumn,
-  pageWidth,
-  paragraph,
-  textColumn,
-} from './format.js';
+import { heading, kernelColumn, numberColumn, pageWidth, paragraph, textColumn } from './format.js';
 
 const ROWS = 14;
 const MARGIN = 7;

@@ -1,9 +1,9 @@
 import { printable } from '../../core/printable.js';
 import type { Cell } from '../../core/report.js';
+import { MISSING } from '../../core/report.js';
 import { formatByteRate, formatBytes, formatNumber } from '../../core/units.js';
 import { unitOf } from '../../device/fields/catalogue.js';
 import type { Value } from '../../device/fields/field.js';
-import { MISSING } from '../table.js';
 
 /** A value in one CSV cell. A list has spaces between its entries, and a record has `name=value` pairs. */
 export function valueCell(value: Value | null): Cell {

@@ -4,9 +4,10 @@ import type { TargetMatch } from '../../binary/target-id.js';
 import { shortKernelName } from '../../core/kernel-name.js';
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
+import { MISSING } from '../../core/report.js';
 import { formatCount, plural } from '../../core/units.js';
 import { style } from '../style.js';
-import { MISSING, tableLines } from '../table.js';
+import { tableLines } from '../table.js';
 
 const FILES_SHOWN = 12;
 

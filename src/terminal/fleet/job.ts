@@ -1,8 +1,8 @@
 import type { FleetJobGpu, FleetJobReport } from '../../agent/fleet/job.js';
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
-import { formatBytes, plural } from '../../core/units.js';
-import { figure, formatEnergy, formatSeconds, hours, percent, watts } from '../agent/jobs.js';
+import { formatBytes, formatEnergy, formatSeconds, hours, plural } from '../../core/units.js';
+import { figure, percent, watts } from '../agent/jobs.js';
 import { titled } from '../device/status.js';
 import { style } from '../style.js';
 import { section } from './survey.js';

@@ -2,11 +2,11 @@ import type { Place } from '../../agent/fleet/places.js';
 import type { FleetReport, IdleGpu, OutlyingGpu, UnhealthyGpu } from '../../agent/fleet/survey.js';
 import { printable } from '../../core/printable.js';
 import type { Cell, Column, Table } from '../../core/report.js';
-import { formatCount, plural } from '../../core/units.js';
-import { formatSeconds } from '../agent/jobs.js';
+import { formatCount, formatSeconds, plural } from '../../core/units.js';
+import { ACTION_TEXTS } from '../../device/kernel-log/diagnoses.js';
 import { titled } from '../device/status.js';
 import { valueText } from '../device/values.js';
-import { ACTION_TEXTS, indented, statusText } from '../health/incidents.js';
+import { indented, statusText } from '../health/incidents.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
 

@@ -4,6 +4,7 @@ import { printable } from '../../core/printable.js';
 import type { Column } from '../../core/report.js';
 import { plural } from '../../core/units.js';
 import type { Action } from '../../device/kernel-log/diagnoses.js';
+import { ACTION_TEXTS } from '../../device/kernel-log/diagnoses.js';
 import type { Incident } from '../../device/kernel-log/incidents.js';
 import type { KernelLogReport } from '../../device/kernel-log/read-log.js';
 import { style, terminalWidth } from '../style.js';
@@ -14,15 +15,6 @@ const COLOURS = { pass: style.green, unknown: style.dim, warn: style.yellow, fai
 
 export const statusText = (status: Status): string =>
   COLOURS[status](isFault({ status }) ? status.toUpperCase() : status);
-
-export const ACTION_TEXTS: Record<Action, string> = {
-  none: 'Nothing to do',
-  check_application: 'Check the application',
-  check_setup: 'Check the set-up',
-  reset_gpu: 'Reset the GPU',
-  reboot: 'Reboot',
-  inspect_hardware: 'Inspect the hardware',
-};
 
 export const indented = (text: string, by: number): string[] =>
   wrap(printable(text), Math.min(120, terminalWidth()) - by).map((line) => ' '.repeat(by) + line);
