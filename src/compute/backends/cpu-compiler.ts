@@ -16,6 +16,14 @@ const FLAGS = [
   ...(process.arch === 'x64' ? ['-march=native', '-mprefer-vector-width=512'] : ['-mcpu=native']),
 ];
 
+const GCC_FLAGS = [
+  // GCC 12's dominator pass drops masked vector stores that it should keep, as the random-program tests show.
+  '-fno-tree-dominator-opts',
+  // The loops are nested as they should be, and these would turn plain loads into gathers.
+  ...['-fno-loop-unroll-and-jam', '-fno-loop-interchange'],
+  '-funroll-loops',
+];
+
 interface Compiler {
   program: string;
   flags: string[];
@@ -37,8 +45,7 @@ async function findCompiler(): Promise<Compiler> {
     );
   const { status, output, log } = await runCompiler(program, [...FLAGS, '-dM', '-E', '-x', 'c', '-'], '');
   if (status !== 0) throw new MachineError(`${program} does not work: ${log}`);
-  // GCC 12's dominator pass drops masked vector stores that it should keep, as the random-program tests show.
-  const flags = output.includes('__clang__') ? FLAGS : [...FLAGS, '-fno-tree-dominator-opts'];
+  const flags = output.includes('__clang__') ? FLAGS : [...FLAGS, ...GCC_FLAGS];
   return { program, flags, identity: String(output).split('\n').sort().join() };
 }
 

@@ -89,6 +89,11 @@ export class CpuPrinter extends Printer {
     return this.statements(this.program.body);
   }
 
+  /** What the body, once printed, needs declared ahead of all blocks. */
+  protected blockState(): string[] {
+    return [];
+  }
+
   /** A function that runs blocks `first` to `last` of a grid. */
   source(): string {
     const { parameters, shared } = this.program;
@@ -99,6 +104,7 @@ export class CpuPrinter extends Printer {
     const arrays = shared.flatMap((memory) => this.declareArray(memory, ' __attribute__((aligned(64)))'));
     // Unset shared memory then reads as NaN or -1, where a GPU would give whatever was left there.
     const poison = this.checked ? shared.map(({ name }) => `__builtin_memset(${name}, 255, sizeof ${name});`) : [];
+    const body = this.blockBody();
     const step = 'if (++bx == gx) { bx = 0; if (++by == gy) { by = 0; bz++; } }';
     return this.file(
       braces(
@@ -108,7 +114,8 @@ export class CpuPrinter extends Printer {
           'const int gx = grid[0], gy = grid[1], gz = grid[2], tx = 0, ty = 0, tz = 0;',
           'int bx = first % gx, by = first / gx % gy, bz = first / gx / gy;',
           ...arrays,
-          ...braces('for (; first < last; first++)', [...poison, ...braces('', this.blockBody()), step]),
+          ...this.blockState(),
+          ...braces('for (; first < last; first++)', [...poison, ...braces('', body), step]),
         ],
       ),
     );

@@ -218,7 +218,7 @@ class BlockPrinter extends CpuPrinter {
       case 'block':
         return this.labelled(stmt.label, braces('', this.list(stmt.body, masked)));
       case 'loop':
-        return this.labelled(stmt.label, this.loop(stmt, masked));
+        return this.loop(stmt, masked);
       case 'break':
         return [`goto all_${stmt.label.name};`];
       default:
@@ -236,11 +236,14 @@ class BlockPrinter extends CpuPrinter {
     const check: Stmt[] = varies ? [{ kind: 'if', test: not(test), yes: [{ kind: 'break', label }], no: [] }] : [];
     const turn = [...check, ...body, ...update];
     const parks = this.parks(turn);
-    // The turns that every thread takes need no masks.
-    const forAll = varies && !masked && !this.parks(body) ? this.uniformity.forAll(test, () => true) : undefined;
-    const together = forAll ? braces(`while ${this.expr(forAll)}`, this.firstOfTwo([...body, ...update])) : [];
+    // The turns that every thread takes need no masks, and mostly no thread takes another.
+    const simple = varies && !masked && !this.parks(body);
+    const [all, none] = simple ? [test, not(test)].map((each) => this.uniformity.forAll(each, () => true)) : [];
+    const together = all && none ? this.firstOfTwo([...body, ...update]) : [];
     const rest = [...this.list(turn, masked || parks), ...(parks ? ['if (!live) break;'] : [])];
-    return [...together, ...braces(`while (${varies ? 1 : bare(this.expr(test))})`, rest)];
+    const general = this.labelled(label, braces(`while (${varies ? 1 : bare(this.expr(test))})`, rest));
+    if (!all || !none) return general;
+    return [...braces(`while ${this.expr(all)}`, together), ...braces(`if (!${this.expr(none)})`, general)];
   }
 
   private split(stmt: Extract<Stmt, { kind: 'if' }>, masked: boolean): string[] {
@@ -295,10 +298,12 @@ class BlockPrinter extends CpuPrinter {
       'INDEPENDENT',
       `#if __clang__\n${pragma('clang loop vectorize(assume_safety)')}\n#else\n${pragma('GCC ivdep')}\n#endif`,
     );
-    const body = this.list(this.program.body, false);
-    return this.places.size > 0
-      ? [`int live = 1, waits[${this.threads}] __attribute__((aligned(64))) = {0};`, ...body]
-      : body;
+    return this.list(this.program.body, false);
+  }
+
+  /** Every thread has joined in again by a block's end, so the next block finds these as they began. */
+  protected override blockState(): string[] {
+    return this.places.size > 0 ? [`int live = 1, waits[${this.threads}] __attribute__((aligned(64))) = {0};`] : [];
   }
 }
 

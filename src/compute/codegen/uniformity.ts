@@ -190,6 +190,8 @@ export class Uniformity {
   /** Whether the block runs a statement as a whole, instead of each thread on its own. */
   isBlockWide(stmt: Stmt): boolean {
     if (stmt.kind === 'let') return !this.varying.has(stmt.variable);
+    // Left inside a thread loop, both sides of a long branch would run, under masks.
+    if (stmt.kind === 'if' && !this.varies(stmt.test) && someStmt([stmt], ({ kind }) => kind === 'loop')) return true;
     const declared = new Set<Variable>();
     const setsUniform = someStmt([stmt], (part) => {
       if (part.kind === 'let') declared.add(part.variable);
