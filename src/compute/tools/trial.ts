@@ -1,3 +1,4 @@
+import { freemem } from 'node:os';
 import { fail, isFault, pass, type Status, unknown, type Verdict, worstStatus } from '../../agent/health/report.js';
 import { GfxkitError, InputError } from '../../core/errors.js';
 import { formatNumber } from '../../core/units.js';
@@ -71,6 +72,9 @@ export class Trial implements Twin {
 
   /** Gives up when the device has made no step for the whole timeout. */
   private watched(test: LoadTest, options: Omit<LoadOptions, 'onStep'>): Promise<Outcome> {
+    // An APU's memory is the host's too, and the host needs most of it.
+    const memoryBytes =
+      options.memoryBytes ?? (this.subject.gpu?.integrated && !options.quick ? freemem() / 4 : undefined);
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         [this.hung, this.blocked] = [true, 'it hung in an earlier test'];
@@ -84,7 +88,7 @@ export class Trial implements Twin {
       }, this.timeoutMs);
       const work = async () => {
         this.device ??= await this.open();
-        return test(this.device, { ...options, onStep: () => timer.refresh() });
+        return test(this.device, { ...options, memoryBytes, onStep: () => timer.refresh() });
       };
       work()
         .then(resolve, reject)
