@@ -106,8 +106,9 @@ const PARTS = {
   // The program times its own loop, so the recorder's start and finish do not count as a slowdown.
   record() {
     const loop = `const [start, before] = [performance.now(), process.cpuUsage()];
+      const spin = (x) => { for (let i = 0; i < 1e6; i++) x = (Math.imul(x, 31) + i) | 0; return x; };
       let x = 1;
-      for (let i = 0; i < 2e9; i++) x = (Math.imul(x, 31) + i) | 0;
+      for (let round = 0; round < 2500; round++) x = spin(x);
       const { user, system } = process.cpuUsage(before);
       console.log(JSON.stringify({ loopWall: (performance.now() - start) / 1e3, loopCpu: (user + system) / 1e6, x }))`;
     const program = [process.execPath, '-e', loop];
