@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { defineConfig } from 'rolldown';
+import { licences } from './scripts/licences.mjs';
 
+const NATIVE_ADDONS = ['koffi', 'libsql'];
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // Nothing imports a worker or child process, so each `*.worker.ts` is an entry, written beside the chunks that start it.
@@ -39,9 +41,9 @@ function bundle(input, dir, format, extension) {
   return {
     input: { ...input, ...workers },
     platform: 'node',
-    external: Object.keys(manifest.dependencies),
+    external: NATIVE_ADDONS,
     transform: { define },
-    plugins: [quickStart],
+    plugins: [quickStart, licences],
     // The launcher gives each file `require`, and no `import()`.
     output: { dir, format, dynamicImportInCjs: false, minify, ...names },
   };

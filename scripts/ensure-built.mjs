@@ -22,9 +22,14 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+if (
+  !changedAt('node_modules/rolldown') ||
+  changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')
+) {
   console.error('Installing dependencies...');
-  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
+  // As the `prepare` of a global install or a dry run, npm passes those settings down.
+  const here = '--prefix=. --global=false --location=project --dry-run=false';
+  run(`npm ci ${here} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`);
 }
 
 const sources = ['src', 'web'].flatMap((folder) =>

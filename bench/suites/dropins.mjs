@@ -42,7 +42,10 @@ else {
   else console.log('Set GFXKIT_CORPUS to time the drop-ins on captured GPUs.');
   const simulated = (model, line) => [...GFXKIT, `--simulate=${model}`, ...line.split(' ')];
   const lines = ['rocm-smi -a --json', 'amd-smi metric --json', 'amd-smi topology --json', 'rocminfo'];
-  for (const [model, count] of [['mi300x', 8], ['mi300x-cpx', 64]]) {
+  for (const [model, count] of [
+    ['mi300x', 8],
+    ['mi300x-cpx', 64],
+  ]) {
     const times = timeCommands(Object.fromEntries(lines.map((line) => [line, simulated(model, line)])), 5);
     for (const [line, ms] of Object.entries(times)) report(`${line}, ${count} simulated devices`, ms, 'ms');
   }

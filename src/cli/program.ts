@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.js';
+import { note, print } from '../terminal/print.js';
 import { COMMANDS } from './commands.js';
 import { addMachineOptions } from './machine-options.js';
 import { addExamples } from './output.js';
@@ -11,6 +12,7 @@ export async function createProgram(wanted: (name: string) => boolean): Promise<
     .version(VERSION)
     .enablePositionalOptions()
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: print, writeErr: (text) => note(text.trimEnd()) })
     .exitOverride();
   addMachineOptions(program);
   addExamples(program, {
