@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.js';
 import type { ClockLimit } from '../device/control/clocks.js';
 import type { FanPoint } from '../device/control/fans.js';
-import { PERFORMANCE_LEVELS } from '../device/control/power.js';
 import { type Settings, setGpus } from '../device/control/settings.js';
+import { PERFORMANCE_LEVELS } from '../device/parse/levels.js';
 import { addExamples } from './output.js';
 import { addChangeOptions, type ChangeOptions, changeGpus } from './set-shared.js';
 

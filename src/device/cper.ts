@@ -24,7 +24,7 @@ export interface CperRecord {
   id: string;
   flags: number;
   persistence: number;
-  /** AMD's field ids, by which its service guides name a fault. A section that fits none has none. */
+  /** AMD's field ids, by which its service guides name a fault. */
   afids: number[];
   bytes: Buffer;
 }
@@ -38,23 +38,26 @@ const HBM: Afids = [25, undefined, 24];
 const HBM_CRC: Afids = [21, 23, 24];
 const ASSERTION: Afids = [26];
 const BAD_PAGE_THRESHOLD = 19;
+const UNIDENTIFIED = 33;
+const UNCLASSIFIED = 34;
 const BANKS: Record<string, Record<number, Afids> & { other?: Afids }> = {
   '96.0': { 0: [20, 22, 24], 1: HBM, 4: HBM, 5: HBM, 9: HBM, 11: HBM_CRC, 15: HBM_CRC },
   '50.0': { other: [18, undefined, 17] },
   '267.0': { other: WAFL },
-  '259.0': { other: [] },
+  '259.0': { 0: [], 1: [], 2: [], 3: [], other: [UNIDENTIFIED, UNIDENTIFIED, UNIDENTIFIED] },
   'ff.1': { 63: WAFL },
   '2e.2': { 17: ASSERTION },
   '2e.1': { 0: ASSERTION, 5: [27] },
 };
 
-function afidOf(status: bigint, ipid: bigint): number | undefined {
+function afidOf(status: bigint, ipid: bigint): number {
   const has = (bit: number): boolean => ((status >> BigInt(bit)) & 1n) === 1n;
   const [poison, deferred, taskCorrupt, contextCorrupt, uncorrected] = [43, 44, 55, 57, 61].map(has);
+  if (taskCorrupt && !poison && !contextCorrupt && !uncorrected) return UNIDENTIFIED;
   const isFatal = !poison && (contextCorrupt || (uncorrected && taskCorrupt));
   const bank = BANKS[`${((ipid >> 32n) & 0xfffn).toString(16)}.${ipid >> 48n}`];
   const afids = bank?.[Number((status >> 16n) & 63n)] ?? bank?.other ?? INTERNAL;
-  return afids[isFatal ? 0 : poison || uncorrected || deferred ? 1 : 2];
+  return afids[isFatal ? 0 : poison || uncorrected || deferred ? 1 : 2] ?? UNCLASSIFIED;
 }
 
 const guidAt = (bytes: Buffer, offset: number): string => bytes.toString('hex', offset, offset + 16);
@@ -71,7 +74,7 @@ function afidsOf(record: Buffer, sections: number): number[] {
     const afid = isOverThreshold
       ? BAD_PAGE_THRESHOLD
       : afidOf(section.readBigUInt64LE(kind.status), section.readBigUInt64LE(kind.ipid));
-    if (afid) afids.push(afid);
+    afids.push(afid);
   }
   return afids;
 }
@@ -97,7 +100,7 @@ function decodeRecord(bytes: Buffer): CperRecord {
     id: text(CPER_HEADER.id, 8),
     flags: bytes.readUInt32LE(CPER_HEADER.flags),
     persistence: Number(bytes.readBigUInt64LE(CPER_HEADER.persistence)),
-    // A boot record has the type of a crash and another body, whose codes AMD does not publish.
+    // A boot record has the type of a crash and another body, which is not decoded.
     afids: notification === 'BOOT' ? [] : afidsOf(bytes, sections),
     bytes,
   };

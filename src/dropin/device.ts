@@ -143,9 +143,12 @@ export function devicesOf(monitor: Monitor): Device[] {
 }
 
 /** Every process, and a function that picks those of one device. */
-export function processesOf(devices: readonly Device[]): { all: GpuProcess[]; on(device: Device): GpuProcess[] } {
+export function processesOf(
+  devices: readonly Device[],
+  computeOnly = false,
+): { all: GpuProcess[]; on(device: Device): GpuProcess[] } {
   const gpus = devices.filter(({ isFirst }) => isFirst).map(({ gpu, state }) => ({ ...gpu, state }));
-  const all = devices[0] ? new ProcessTracker(devices[0].reader.host).list(gpus) : [];
+  const all = devices[0] ? new ProcessTracker(devices[0].reader.host, computeOnly).list(gpus) : [];
   const on = ({ gpu, partition, isFirst }: Device): GpuProcess[] =>
     all.filter(
       (each) =>

@@ -1,4 +1,4 @@
-import { PERFORMANCE_LEVELS } from '../device/control/power.js';
+import { PERFORMANCE_LEVELS } from '../device/parse/levels.js';
 import { choice } from './argparse.js';
 import type { Device } from './device.js';
 
@@ -33,3 +33,6 @@ export const profileNamed = (word = ''): string =>
   /^\d+$/.test(word)
     ? (PROFILES[Number(word) - 1] ?? word)
     : word.replace(/_MASK$/i, '').replace(/^(THREE_D|3D)_FULL_SCR$/i, '3D_FULL_SCREEN');
+
+/** A fan's level up to 255, or a percentage. */
+export const fanPercent = (word: string, level: number): number => (word.endsWith('%') ? level : (level / 255) * 100);

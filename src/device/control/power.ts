@@ -1,23 +1,12 @@
 import { valueOr } from '../../core/reading.js';
 import { parseChoices } from '../parse/choices.js';
+import { PERFORMANCE_LEVELS } from '../parse/levels.js';
 import { parsePowerProfiles } from '../parse/power-profiles.js';
 import { type Action, requireOneOf, requireWithin } from './action.js';
 import { LEVEL_FILE, type Target } from './target.js';
 
 const MICRO = 1e6;
 const PROFILE_FILE = 'pp_power_profile_mode';
-
-export const PERFORMANCE_LEVELS = [
-  'auto',
-  'low',
-  'high',
-  'manual',
-  'profile_standard',
-  'profile_peak',
-  'profile_min_mclk',
-  'profile_min_sclk',
-  'perf_determinism',
-] as const;
 
 /** Limit 1 is the sustained one. Some chips have a second, for short bursts. */
 export function setPowerCap(target: Target, watts: number, limit: 1 | 2 = 1): Action {

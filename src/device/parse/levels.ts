@@ -41,3 +41,16 @@ export const parsePcieLevels = (text: string): PcieLevel[] | undefined =>
 export function parseLinkSpeed(text: string): number | undefined {
   return Number(/^(\d{1,3}(?:\.\d)?) GT\/s/.exec(text)?.[1]) || undefined;
 }
+
+/** What `power_dpm_force_performance_level` takes. */
+export const PERFORMANCE_LEVELS = [
+  'auto',
+  'low',
+  'high',
+  'manual',
+  'profile_standard',
+  'profile_peak',
+  'profile_min_mclk',
+  'profile_min_sclk',
+  'perf_determinism',
+] as const;

@@ -49,9 +49,9 @@ export class DescriptorScan {
     return [...born, ...older];
   }
 
-  /** `urgent` are processes that KFD has just listed. */
-  scan(urgent: readonly number[]): ReadonlyMap<number, GpuDescriptors> {
-    for (const pid of new Set([...urgent, ...this.due()])) {
+  /** `urgent` are processes that KFD has just listed. With `onlyThose`, no other is looked at. */
+  scan(urgent: readonly number[], onlyThose = false): ReadonlyMap<number, GpuDescriptors> {
+    for (const pid of new Set([...urgent, ...(onlyThose ? [] : this.due())])) {
       const found = descriptorsOf(this.host, pid);
       if (found) this.holders.set(pid, found);
       else this.holders.delete(pid);

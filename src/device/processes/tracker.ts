@@ -63,7 +63,11 @@ export class ProcessTracker {
   private computePids = new Set<number>();
   private last = { atMs: 0, engines: new Map<string, Record<string, number> | null>() };
 
-  constructor(private readonly host: Host) {
+  /** With `computeOnly`, graphics programs may be left out, which spares a look at every process of the machine. */
+  constructor(
+    private readonly host: Host,
+    private readonly computeOnly = false,
+  ) {
     this.descriptors = new DescriptorScan(host);
     this.inHostNamespace = valueOr(host.readLink('/proc/self/ns/pid'), HOST_NAMESPACE) === HOST_NAMESPACE;
   }
@@ -86,7 +90,11 @@ export class ProcessTracker {
   private holders(isAwake: (kfdId: number) => boolean): Holder[] {
     const compute = readKfdProcesses(this.host, isAwake);
     const pids = compute.map(({ pid }) => pid);
-    const open = this.descriptors.scan(pids.filter((pid) => !this.computePids.has(pid)));
+    const onlyThose = this.computeOnly && (this.inHostNamespace || pids.length === 0);
+    const open = this.descriptors.scan(
+      pids.filter((pid) => !this.computePids.has(pid)),
+      onlyThose,
+    );
     this.computePids = new Set(pids);
     const local = this.drmHolders(open);
     const holders = [...local.values()];

@@ -5,7 +5,7 @@ import type { KfdEvent } from '../../device/kfd-events.js';
 import { openFolder, readSmallFile, removeFile, writeNewFile } from '../../io/user-files.js';
 import { note } from '../../terminal/print.js';
 import { choice, integer } from '../argparse.js';
-import { followEvents, untilQuit } from '../session.js';
+import { followEvents, untilQuit } from '../follow.js';
 import { AmdSmiError, type Context, EXIT, type Subcommand } from './command.js';
 import { cellText, jsonText, records, type Tree, type Value } from './report.js';
 

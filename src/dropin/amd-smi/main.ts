@@ -5,7 +5,7 @@ import { csvLine } from '../../io/csv-writer.js';
 import { note, print, printLines } from '../../terminal/print.js';
 import { type Flags, type Given, helpLines, keyOf, parseArguments, UsageError } from '../argparse.js';
 import { type Device, devicesOf } from '../device.js';
-import { type DropIn, type OpenMachine, repeat, warnOfSilent } from '../session.js';
+import { type DropIn, type OpenMachine, warnOfSilent } from '../session.js';
 import { AmdSmiError, EXIT, type Subcommand } from './command.js';
 import { badPages, firmware, list, TOOL_VERSION, uuidOf, version } from './identity.js';
 import { type Format, Output } from './output.js';
@@ -113,7 +113,7 @@ async function execute(command: Subcommand, given: Given, open: OpenMachine, for
     status = report?.status ?? 0;
   };
   try {
-    await (watch ? repeat(watch.everyMs, step, watch.times) : step(0));
+    await (watch ? (await import('../follow.js')).repeat(watch.everyMs, step, watch.times) : step(0));
   } finally {
     output.close();
   }

@@ -25,6 +25,10 @@ export interface Section extends Flag {
 export const float = (value: number | undefined): string | undefined =>
   value === undefined ? undefined : Number.isInteger(value) ? value.toFixed(1) : String(value);
 
+/** One line with Python's spacing, which scripts that search the line rely on. */
+const pythonJson = (value: object): string =>
+  JSON.stringify(value, null, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
+
 /** What rocm-smi prints: lines of text, or for JSON and CSV the keys and values of those lines. */
 export class Log {
   private lines: string[] = [];
@@ -79,10 +83,7 @@ export class Log {
     if (this.isText) return true;
     const filled = Object.entries(this.records).filter(([, record]) => Object.keys(record).length > 0);
     if (this.format === 'json') {
-      // Python's spacing, which scripts that search the line rely on.
-      print(
-        `${JSON.stringify(Object.fromEntries(filled), null, 1).replace(/(,?)\n */g, (_, comma) => comma && ', ')}\n`,
-      );
+      print(`${pythonJson(Object.fromEntries(filled))}\n`);
     } else {
       for (const isSystem of [true, false]) {
         const rows = filled.filter(([name]) => (name === 'system') === isSystem);

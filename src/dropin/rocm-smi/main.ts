@@ -3,20 +3,19 @@ import { printable } from '../../core/printable.js';
 import { VERSION } from '../../core/version.js';
 import { explainNoGpu } from '../../device/absence.js';
 import type { Monitor } from '../../device/monitor.js';
-import { note, print, printLines } from '../../terminal/print.js';
+import { note, printLines } from '../../terminal/print.js';
 import { type Flags, type Given, helpLines, integer, keyOf, parseArguments, UsageError } from '../argparse.js';
 import { type Device, devicesOf } from '../device.js';
-import { CHANGE_FLAGS, type DropIn, followEvents, untilQuit, warnOfSilent } from '../session.js';
-import { CHANGES, carryOut, ordersIn } from './change.js';
+import { CHANGE_FLAGS, type DropIn, warnOfSilent } from '../session.js';
+import { CHANGES, ordersIn } from './change.js';
 import { CLOCK_SECTIONS } from './clocks.js';
 import { IDENTITY } from './identity.js';
-import { Log, NA, type Section, UNSUPPORTED } from './log.js';
+import { Log, type Section, UNSUPPORTED } from './log.js';
 import { METRICS } from './metrics.js';
-import { SENSORS, temperatures } from './sensors.js';
-import { FOOTER, HEADER, mainSensor, pages, showConcise, showHardware, TABLES } from './tables.js';
+import { SENSORS } from './sensors.js';
+import { FOOTER, HEADER, pages, showConcise, showHardware, TABLES } from './tables.js';
 
 const VERSIONS = { 'ROCM-SMI version': `4.0.0+gfxkit-${VERSION}`, 'ROCM-SMI-LIB version': '7.8.0' };
-const GRAPH_EVERY_MS = 500;
 
 /** In the order in which rocm-smi prints them. */
 const SECTIONS: Record<string, Section> = {
@@ -119,29 +118,6 @@ function show(log: Log, given: Given, devices: Device[], all: Device[]): void {
   }
 }
 
-async function follow(given: Given, monitor: Monitor, devices: Device[]): Promise<void> {
-  const events = given.get('showevents')?.map((name) => name.replace(/[,_]/g, '').toUpperCase());
-  if (events) {
-    const heading = (): void =>
-      printLines(["press 'q' or 'ctrl + c' and then 'Enter' to quit", 'DEVICE\tTIME\tTYPE\tDESCRIPTION']);
-    await followEvents(devices, heading, ({ id }, { name, message }) => {
-      const time = Math.round(monitor.host.wallTime() / 1000);
-      if (events.length === 0 || events.includes(name.replaceAll('_', '')))
-        print(`GPU[${id}]:\t${time}\t${name}\t${printable(message)}\n`);
-    });
-  } else if (given.has('showtempgraph')) {
-    const sensor = mainSensor(devices);
-    await untilQuit(GRAPH_EVERY_MS, () => {
-      for (const device of devicesOf(monitor).filter(({ id }) => devices.some((each) => each.id === id))) {
-        const degrees = temperatures(device)[sensor]?.[1];
-        print(
-          `GPU[${device.id}] Temp ${degrees?.toFixed(0) ?? NA}°C |${'#'.repeat(Math.max(0, Math.min(60, (degrees ?? 0) / 2)))}\n`,
-        );
-      }
-    });
-  }
-}
-
 async function run(given: Given, monitor: Monitor, format: Log['format']): Promise<number> {
   if (monitor.gpus.length === 0) throw explainNoGpu(monitor.host);
   const all = devicesOf(monitor);
@@ -160,13 +136,14 @@ async function run(given: Given, monitor: Monitor, format: Log['format']): Promi
   if (isFramed) (isConcise ? showConcise : showHardware)(log, devices);
   else log.rule(HEADER);
   show(log, given, devices, all);
-  const isDone = orders.length === 0 || carryOut(log, monitor, orders, given);
+  const isDone = orders.length === 0 || (await import('./carry-out.js')).carryOut(log, monitor, orders, given);
   if (saveTo) {
     (await import('./saved.js')).save(saveTo, choose(devicesOf(monitor), given.get('device')));
     log.text(`Current settings successfully saved to: ${printable(saveTo)}`);
   }
   log.flush();
-  await follow(given, monitor, devices);
+  if (given.has('showevents') || given.has('showtempgraph'))
+    await (await import('./follow.js')).follow(given, monitor, devices);
   if (!isFramed) log.rule(FOOTER);
   if (!log.finish()) note('WARNING: No JSON data to report');
   return isDone ? 0 : 1;

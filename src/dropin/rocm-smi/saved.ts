@@ -3,8 +3,7 @@ import { InputError } from '../../core/errors.js';
 import type { Settings } from '../../device/control/settings.js';
 import { readSmallFile, writeNewFile } from '../../io/user-files.js';
 import type { Device } from '../device.js';
-import { levelNamed, PROFILES, performanceLevel, profileNamed } from '../names.js';
-import { fanPercent } from '../session.js';
+import { fanPercent, levelNamed, PROFILES, performanceLevel, profileNamed } from '../names.js';
 import type { Order } from './change.js';
 import { CLOCKS } from './clocks.js';
 

@@ -112,7 +112,7 @@ export function showHardware(log: Log, devices: Device[]): void {
 }
 
 function computeProcesses(all: Device[]): { pid: number; rows: GpuProcess[]; devices: Device[] }[] {
-  const processes = processesOf(all);
+  const processes = processesOf(all, true);
   const compute = processes.all.filter(({ type }) => type === 'compute');
   const held = all.map((device) => ({ device, pids: new Set(processes.on(device).map(({ pid }) => pid)) }));
   return [...new Set(compute.map(({ pid }) => pid))].map((pid) => ({
