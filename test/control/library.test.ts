@@ -172,6 +172,15 @@ describe('failures', () => {
   });
 });
 
+test('a change that fails leaves the level that an earlier one needs', () => {
+  const monitor = simulated('mi300x');
+  const write = monitor.host.write.bind(monitor.host);
+  monitor.host.write = (path, text) => (path.endsWith('mclk') ? failure(path, 'EINVAL') : write(path, text));
+  const settings = { clock_limits: { sclk: { max_mhz: 1200 } }, clock_levels: { mclk: [0] } };
+  expect(statuses(setGpus(monitor, settings, { gpus: [0] }))).toEqual(['done', 'rejected']);
+  expect(field(monitor, 'gfx_clock_mhz')).toBe(1200);
+});
+
 describe('processes in the way', () => {
   test("a repartition names its GPU's, and a reset those of the whole hive", () => {
     const monitor = simulated('mi300x');

@@ -10,6 +10,8 @@ export const LEVEL_FILE = 'power_dpm_force_performance_level';
 /** One GPU's files, as a change reads and writes them. A file that it needs and cannot read is a refusal. */
 export class Target {
   readonly gpu: Gpu;
+  /** A change that has succeeded needs the performance level to stay. */
+  private isLevelNeeded = false;
   private opened: GpuReader | undefined;
 
   constructor(
@@ -77,11 +79,18 @@ export class Target {
     const before = this.text(LEVEL_FILE);
     if (before === level) return action;
     const { steps, differs } = this.store(LEVEL_FILE, level);
+    const restore = (): Step[] => (this.isLevelNeeded ? [] : [this.write(LEVEL_FILE, before)]);
     return {
       ...action,
       steps: [...steps, ...action.steps],
-      undo: [...(action.undo ?? []), this.write(LEVEL_FILE, before)],
-      differs: () => differs?.() ?? action.differs?.(),
+      get undo() {
+        return [...(action.undo ?? []), ...restore()];
+      },
+      differs: () => {
+        const found = differs?.() ?? action.differs?.();
+        this.isLevelNeeded ||= found === undefined;
+        return found;
+      },
     };
   }
 }

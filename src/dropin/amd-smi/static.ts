@@ -174,7 +174,8 @@ function clocks(device: Device, wanted: string[]): Tree {
   return Object.fromEntries(
     names.map((name) => {
       const rows = device.levels(choice(name, CLOCKS));
-      const current = rows?.findLastIndex((row) => row.current) ?? -1;
+      // Levels of one speed are all marked. amd-smi takes the last for a video clock, and else the first.
+      const current = rows?.[/clk/i.test(name) ? 'findLastIndex' : 'findIndex']((row) => row.current) ?? -1;
       const frequency_levels = Object.fromEntries(rows?.map(({ mhz }, at) => [`Level ${at}`, `${mhz} MHz`]) ?? []);
       return [name.toLowerCase(), rows && { 'current level': current < 0 ? undefined : current, frequency_levels }];
     }),
