@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import { type MachineOptions, openHost } from './device/machine.js';
 import { Monitor } from './device/monitor.js';
 

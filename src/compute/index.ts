@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export type { CpuOptions } from './backends/cpu-driver.js';
 export { listDevices, openDevice } from './backends/open.js';
 export { DeviceError, KernelError, OutOfMemoryError } from './errors.js';

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export { GfxkitError, InputError, MachineError } from '../core/errors.js';
 export { type AnalyzeOptions, analyze } from './analyze.js';
 export { type Dispatch, type DispatchReader, type MetricColumn, readDispatches } from './dispatches.js';

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export { type Inspection, type InspectOptions, inspect } from '../binary/inspect.js';
 export type { Kernel } from '../binary/kernels.js';
 export { matchTargets, type TargetMatch } from '../binary/target-id.js';

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 // The library entry `gfxkit/trace`.
 export type { CollectiveReport, CollectiveRow, RankWait } from './analyze/collectives.js';
 export type { CriticalPath } from './analyze/critical-path.js';
