@@ -105,4 +105,20 @@ for (const [model, what, atMost] of [
     report(`a job of 10 s at 1 Hz, ${what}: worst error`, Math.max(...errors), '%', { atMost });
   });
 }
+
+for (const interval of [100, 1000]) {
+  const stateFile = join(scratch(), 'state.json');
+  const simulator = new Simulator({ stateFile });
+  await withAgent(['--simulate-state', stateFile, '--interval', `${interval}ms`], async ({ figure }) => {
+    await sleep(2000);
+    simulator.inject(3, 'hang');
+    await sleep(6000);
+    report(
+      `a GPU hangs, at ${interval} ms: samples that the others lose`,
+      ((await figure('samples_missed_total')) * interval) / 1000,
+      's',
+      { atMost: 2 },
+    );
+  });
+}
 connection.destroy();

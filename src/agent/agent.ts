@@ -95,8 +95,11 @@ export class Agent {
     const host = await openHost(options.machine);
     mkdirSync(data_dir, { recursive: true, mode: 0o755 });
     const store = await JobStore.open(join(data_dir, FILES.jobs));
-    const kept = history.enabled ? await History.open(join(data_dir, FILES.history), history, interval) : undefined;
-    const agent = new Agent(options, store, kept, host);
+    const opening = history.enabled ? History.open(join(data_dir, FILES.history), history, interval) : undefined;
+    // The GPUs are still watched where their history cannot be kept.
+    const [kept] = await Promise.allSettled([opening]);
+    const agent = new Agent(options, store, kept.status === 'fulfilled' ? kept.value : undefined, host);
+    if (kept.status === 'rejected') agent.faults.failed('history', kept.reason);
     const failure = await Promise.race([agent.stopped, agent.nextFrame()]);
     if (failure) throw failure;
     if (agent.frame.gpus.length > 0) return agent;

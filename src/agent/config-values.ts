@@ -16,7 +16,7 @@ function parseBytes(text: string): number {
 }
 
 /** "9401", ":9401", "0.0.0.0:9401" or "[::]:9401". Without a host it is loopback. */
-export function parseAddress(text: string): Address {
+function parseAddress(text: string): Address {
   const match = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]*)):)?(\d{1,5})$/i.exec(text.trim());
   if (!match || Number(match[3]) > 65_535)
     throw new InputError(`"${text}" is not an address`, 'Write it as HOST:PORT.');
@@ -69,7 +69,7 @@ export const section = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.pipe(v.nullish(v.unknown(), {}), v.strictObject(entries));
 
 /** The first thing wrong with a config or a request, and where. */
-export function describeIssue(issue: v.BaseIssue<unknown>): string {
+function describeIssue(issue: v.BaseIssue<unknown>): string {
   const where = v.getDotPath(issue);
   if (issue.type === 'strict_object' && issue.expected === 'never') return `there is no setting "${where}"`;
   if (issue.type === 'strict_object' && issue.received === 'undefined') return `"${where}" is missing`;

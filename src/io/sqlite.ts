@@ -103,7 +103,9 @@ export async function createDatabase(path?: string, label = path ?? 'SQL'): Prom
 export async function openStore(path: string): Promise<Database> {
   writeFileSync(path, '', { flag: 'a', mode: 0o600 });
   const database = await connect(resolve(path), path);
-  database.script(`PRAGMA locking_mode = EXCLUSIVE; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;
+  // This one writes, and a database that exists must open on a full disk.
+  const vacuum = statSync(path).size === 0 ? 'PRAGMA auto_vacuum = INCREMENTAL;' : '';
+  database.script(`PRAGMA locking_mode = EXCLUSIVE; ${vacuum} PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL; PRAGMA cache_size = -128; PRAGMA wal_autocheckpoint = 64;
     PRAGMA journal_size_limit = 262144; BEGIN IMMEDIATE; COMMIT;`);
   return database;

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -88,4 +88,12 @@ test('history outlasts a restart, shows it as a gap, and comes with its jobs', a
     expect(gpus[0].fields.power_w.mean.join()).toMatch(/^95,(.*,)?,95/);
     expect(jobs).toMatchObject([{ id: '1', gpus: [0] }]);
   });
+});
+
+test('a damaged history is left as it is, and the agent runs without it', async () => {
+  const dataDir = scratch({ 'history.db': 'not a database'.repeat(100) });
+  const agent = await startAgent({ root: stagedGpus(1).root, dataDir });
+  expect(agent.child.output).toContain('history.db: file is not a database');
+  expect((await agent.get('/agent')).failing).toEqual(['history']);
+  expect(readFileSync(join(dataDir, 'history.db'), 'utf8')).toHaveLength(1400);
 });

@@ -67,8 +67,10 @@ test.skipIf(!hasProgram('prlimit'))(
     expect((await agent.job('start', 'during')).status).toBe(3);
     expect((await agent.job('stop', 'before')).status).toBe(3);
     await eventually(async () => expect((await agent.metrics()).get('gfxkit_agent_part_up{part="history"}')).toBe(0));
+    const fullMs = Date.now();
     await limitFiles('unlimited');
     const report = await agent.jobJson('stop', 'before');
+    expect(report.ended_ms).toBeLessThan(fullMs);
     expect(report.energy_j / 2 / (report.duration_s - report.gap_s)).toBeCloseTo(95, 0);
     await agent.kill();
     expect((await agent.jobJson('list')).jobs).toMatchObject([{ id: 'before', state: 'ended' }]);

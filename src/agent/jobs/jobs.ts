@@ -49,11 +49,12 @@ export class Jobs {
 
   take(frame: Frame): void {
     if (this.running.size === 0) return;
+    const measured = [...this.running.values()].filter(({ endedMs }) => endedMs === null);
     const holders = new Map<string, string[]>();
-    for (const { id, gpus } of this.running.values()) {
+    for (const { id, gpus } of measured) {
       for (const { bdf } of gpus) holders.get(bdf)?.push(id) ?? holders.set(bdf, [id]);
     }
-    for (const job of this.running.values()) {
+    for (const job of measured) {
       advanceJob(
         job,
         frame,
@@ -70,8 +71,18 @@ export class Jobs {
 
   checkpoint(): void {
     this.checkpointMs = monotonicMs();
-    if (this.running.size > 0)
-      this.agent.faults.attempt('jobs', () => this.store.update([...this.running.values()], false));
+    if (this.running.size > 0) this.agent.faults.attempt('jobs', () => this.save([...this.running.values()]));
+  }
+
+  /** A job whose end the disk has refused stays among the running ones, unmeasured, until this succeeds. */
+  private save(jobs: readonly JobState[]): void {
+    const ended = jobs.filter(({ endedMs }) => endedMs !== null);
+    this.store.update(jobs, ended.length > 0);
+    for (const job of ended) {
+      this.running.delete(job.id);
+      this.lingering.set(job.id, { job, untilMs: monotonicMs() + LINGER_MS });
+    }
+    for (const oldest of [...this.lingering.keys()].slice(0, -MAX_LINGERING)) this.lingering.delete(oldest);
   }
 
   async start(request: JobRequest): Promise<JobState> {
@@ -90,13 +101,10 @@ export class Jobs {
   /** Stopping a job that has ended changes nothing, so an epilog may run twice. */
   async stop(id: string): Promise<JobState> {
     if (this.running.has(id)) await this.agent.refresh();
-    const running = this.running.get(id);
-    if (!running) return this.find(id);
-    const job = { ...running, endedMs: Math.max(running.startedMs, running.last.timeMs) };
-    this.store.update([job], true);
-    this.running.delete(id);
-    this.lingering.set(id, { job, untilMs: monotonicMs() + LINGER_MS });
-    for (const oldest of [...this.lingering.keys()].slice(0, -MAX_LINGERING)) this.lingering.delete(oldest);
+    const job = this.running.get(id);
+    if (!job) return this.find(id);
+    job.endedMs ??= Math.max(job.startedMs, job.last.timeMs);
+    this.save([job]);
     return job;
   }
 

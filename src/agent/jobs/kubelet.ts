@@ -41,7 +41,7 @@ function gpusOf(container: Uint8Array): string[] {
 }
 
 /** The pods of a ListPodResourcesResponse that hold AMD GPUs. */
-export function decodePods(reply: Uint8Array): PodDevices[] {
+function decodePods(reply: Uint8Array): PodDevices[] {
   return fields(reply, 1).flatMap((pod) => {
     const holding = fields(pod, 3).filter((container) => gpusOf(container).length > 0);
     const containers = holding.map((container) => text(container, 1));

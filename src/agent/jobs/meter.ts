@@ -9,7 +9,7 @@ import type { JobGpu, JobState, Joules, Sums } from './state.js';
 import type { Target } from './targets.js';
 
 /** A GPU is idle below this activity. */
-export const IDLE_PERCENT = 5;
+const IDLE_PERCENT = 5;
 /** No GPU draws this much, so a counter that claims it across a gap is not the counter from before. */
 const IMPOSSIBLE_W = 5000;
 const MAX_NAMED_SHARERS = 32;

@@ -19,8 +19,7 @@ const PARTITION_METRICS = PARTITION_FIELDS.map((field) => ({ ...metricOf(field, 
 const cache = new LabelCache();
 
 /** `gpu` and `bdf`, which every series of a GPU has. */
-export const gpuLabels = ({ index, bdf }: { index: number; bdf: string }): Labels =>
-  cache.get(index, { gpu: index, bdf });
+const gpuLabels = ({ index, bdf }: { index: number; bdf: string }): Labels => cache.get(index, { gpu: index, bdf });
 
 /** A number, or a series for each number in a list or a record. */
 export function addValue(sink: Sink, metric: Omit<FieldMetric, 'field'>, labels: Labels, value: unknown): void {

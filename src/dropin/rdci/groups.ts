@@ -27,7 +27,7 @@ const FLAGS: Flags = {
 };
 
 /** "3" for a GPU, or "g3.1" for one of its partitions. */
-export function entityIn(word: string): number | undefined {
+function entityIn(word: string): number | undefined {
   const [, gpu, partition] = /^g(\d{1,3})\.(\d{1,3})$/.exec(word) ?? [];
   if (gpu) return partitionEntity(Number(gpu), Number(partition));
   return /^\d{1,9}$/.test(word) ? Number(word) : undefined;
