@@ -84,7 +84,7 @@ export function writeLines(path, lines) {
   closeSync(file);
 }
 
-export const MI300X_AGENT = {
+const MI300X_AGENT = {
   name: 'gfx942',
   device_id: 0x74a1,
   cu_count: 304,
