@@ -184,7 +184,7 @@ export const RUNTIME = {
     cudaMallocHost=hipHostMalloc cudaThreadExit=hipDeviceReset cudaThreadGetCacheConfig=hipDeviceGetCacheConfig
     cudaThreadSetCacheConfig=hipDeviceSetCacheConfig cudaThreadSynchronize=hipDeviceSynchronize`,
   unmatched: `
-    CUDART_VERSION CUDA_EGL_MAX_PLANES C{UeglStreamConnection_st,Uexternal{Memory_st,Semaphore_st},Ukern_st}
+    CUDART_VERSION CUDA_VERSION CUDA_EGL_MAX_PLANES C{UeglStreamConnection_st,Uexternal{Memory_st,Semaphore_st},Ukern_st}
     cudaArraySparse{,Properties{,SingleMipTail}}
     cudaArray{ColorAttachment,DeferredMapping,Get{MemoryRequirements,Plane,SparseProperties},MemoryRequirements}
     cudaChannelFormatKindUnsignedBlock{Compressed1{,SRGB},Compressed2{,SRGB},Compressed3{,SRGB},Compressed4}

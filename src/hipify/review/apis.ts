@@ -5,6 +5,8 @@ import { Kind, type Tokens } from '../tokens.js';
 import { passesCallback } from '../wrappers.js';
 import type { Flag } from './finding.js';
 
+const THRUST_SYSTEM = "Thrust's CUDA system is not translated; rocThrust calls it hip";
+
 /** NVIDIA's libraries that the tables do not cover: their names, their headers, and the nearest thing in ROCm. */
 const OTHER_LIBRARIES: [names: RegExp, headers: RegExp, message: string][] = [
   [/^npp[is][A-Z]/, /^npp\w*\.h$/, "NPP has no HIP match; ROCm's nearest is RPP"],
@@ -15,6 +17,7 @@ const OTHER_LIBRARIES: [names: RegExp, headers: RegExp, message: string][] = [
   [/^nvcuda$/, /^mma\.h$/, "WMMA has no HIP match; ROCm's nearest is rocWMMA"],
   [/^(cutlass|cute)$/, /^(cutlass|cute)\//, "CUTLASS has no HIP match; ROCm's nearest is Composable Kernel"],
   [/^cuda$/, /^cuda\/(std\/[\w/]+|[a-z_]+)$/, "libcu++ has no HIP match; ROCm's nearest is libhipcxx"],
+  [/^cuda$/, /^thrust\/system\/cuda\//, THRUST_SYSTEM],
   [/^cublasXt[A-Z]/, /^cublasXt\.h$/, 'cuBLASXt has no HIP match'],
   [/^cusparseLt[A-Z]/, /^cusparseLt\.h$/, "cuSPARSELt is not translated; ROCm's nearest is hipSPARSELt"],
 ];
@@ -55,6 +58,9 @@ export function reviewName(tokens: Tokens, index: number, name: string, defined:
     return;
   }
   if (!entry && !OTHER_LIBRARY_START.test(name)) return;
+  if (name === 'cuda' && isQualified(tokens, index) && /^(?:thrust|system)$/.test(tokens.text(index - 2))) {
+    flag(index, 'unsupported_api', 'thrust::cuda', THRUST_SYSTEM);
+  }
   if (isMember(tokens, index) || isQualified(tokens, index)) return;
   const next = tokens.text(index + 1);
   const isDeclared = typeBefore(tokens, index) !== undefined && tokens.text(index - 1) !== 'namespace';
