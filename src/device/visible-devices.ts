@@ -28,8 +28,8 @@ function applyMask<T extends Agent>(agents: readonly T[], mask: string, stopAtRe
 /** The compute nodes that a HIP program started here would see, in its order. `agents` are in KFD's order. */
 export function hipDevices<T extends Agent>(agents: readonly T[], env: Host['env']): readonly T[] {
   const [rocr, hip, cuda] = MASK_VARIABLES.map((name) => env[name]);
-  // An empty mask hides everything from ROCr, while HIP takes it as unset.
+  // An empty mask hides everything. Only HIP's older runtimes took it as unset (rocclr/utils/flags.cpp).
   const belowHip = rocr === undefined ? agents : applyMask(agents, rocr, true);
-  const mask = hip || cuda;
-  return mask ? applyMask(belowHip, mask, false) : belowHip;
+  const mask = hip ?? cuda;
+  return mask === undefined ? belowHip : applyMask(belowHip, mask, false);
 }
