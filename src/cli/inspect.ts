@@ -1,18 +1,12 @@
 import { type Command, Option } from 'commander';
-import { type Inspection, inspect } from '../binary/inspect.js';
+import { answerFor } from '../binary/answer.js';
+import { inspect } from '../binary/inspect.js';
 import type { Kernel } from '../binary/kernels.js';
 import { matchTargets } from '../binary/target-id.js';
 import { openHost } from '../device/machine.js';
-
 import { readCards, workingCards } from '../doctor/machine/hardware.js';
 import { csvLine, toCsv } from '../io/csv-writer.js';
-import {
-  type GpuAnswer,
-  inspectionLines,
-  KERNEL_HEADER,
-  kernelLine,
-  targetTable,
-} from '../terminal/doctor/inspection.js';
+import { inspectionLines, KERNEL_HEADER, kernelLine, targetTable } from '../terminal/doctor/inspection.js';
 import { print, printLines, warn } from '../terminal/print.js';
 import { progressBar } from '../terminal/progress.js';
 import { machineOptions } from './machine-options.js';
@@ -53,13 +47,6 @@ function kernelPrinter(format: Format) {
       else print(`\n  ],${JSON.stringify(report, null, 2).slice(1)}\n`);
     },
   };
-}
-
-function answerFor(gpu: string, { targets, files }: Inspection): GpuAnswer {
-  // A file named after its target, as rocBLAS has hundreds of, is not meant for any other.
-  const general = files.filter(({ path }) => files.length > 1 && !/gfx\d/.test(path));
-  const without = general.filter((file) => matchTargets(gpu, file.targets).coverage === 'none');
-  return { ...matchTargets(gpu, targets), files_without: without.map(({ path }) => path) };
 }
 
 /** The targets of the GPUs named, or else of this machine's. */

@@ -6,6 +6,7 @@ import { readCards, workingCards } from '../doctor/machine/hardware.js';
 import { isWsl, readOperatingSystem } from '../doctor/machine/system.js';
 import { installPlan } from '../doctor/plan/plan.js';
 import { METHODS, type Method } from '../doctor/plan/target.js';
+import { overrideCommand, torchWheels } from '../doctor/plan/torch-wheels.js';
 import { combinationOptions } from '../terminal/doctor/compatibility.js';
 import { planLines } from '../terminal/doctor/plan.js';
 import { note, printLines } from '../terminal/print.js';
@@ -33,11 +34,8 @@ async function machineOf({ gpu, os }: Options, command: Command): Promise<{ gpu:
 }
 
 async function run(options: Options, command: Command): Promise<void> {
-  const plan = installPlan({
-    ...combinationOf(options),
-    ...(await machineOf(options, command)),
-    method: options.method,
-  });
+  const request = { ...combinationOf(options), ...(await machineOf(options, command)), method: options.method };
+  const plan = installPlan(request);
   if (plan.steps.length === 0) process.exitCode = 1;
   if (formatOf(options) === 'json') return printJson(plan);
   if (plan.steps.length > 0) return printLines(planLines(plan));
@@ -45,6 +43,17 @@ async function run(options: Options, command: Command): Promise<void> {
   for (const reason of plan.reasons) note(`  ${reason}.`);
   if (plan.nearest)
     note(`The nearest that it supports:\n  gfxkit install-plan ${combinationOptions(plan.nearest.combination)}`);
+  const wantsTorch = request.frameworks?.pytorch === '' && !request.rocm && !/win|wsl/i.test(request.os);
+  const wheels = wantsTorch && torchWheels(plan.gfx, request.python);
+  if (!wheels) return;
+  const commands = [
+    ...wheels.environment,
+    ...wheels.install,
+    ...(wheels.override ? [overrideCommand(wheels.override)] : []),
+  ];
+  note(
+    `PyTorch's wheels bring ROCm with them, so this may work here, without AMD's support:\n  ${commands.join('\n  ')}`,
+  );
 }
 
 export function define(command: Command): void {

@@ -66,10 +66,15 @@ function summaryOf({ host, os, kernel, container, wsl, driver, cards, rocm, pyth
 }
 
 function gapsOf({ os, wsl, working, python, driver }: Machine): Diagnosis['not_checked'] {
+  const hasFramework =
+    python?.torch || [...(python?.packages.keys() ?? [])].some((name) => /^(jax|tensorflow)/.test(name));
   const gaps = {
     system: !os && '/etc/os-release cannot be read',
     'gpu-model': wsl && 'WSL does not show which GPU Windows has',
-    frameworks: working.length > 0 && !python && 'no Python environment was found; activate one, or pass --python',
+    frameworks:
+      (working.length > 0 || wsl) &&
+      !hasFramework &&
+      `${python ? `${python.prefix} has no PyTorch, JAX or TensorFlow` : 'no Python environment was found'}; activate the one that your program uses, or pass --python FOLDER`,
     'driver-release':
       driver.moduleVersion &&
       !driver.release &&

@@ -58,8 +58,19 @@ test('a library whose code moved to kpack archives', async () => {
 test('--gpu answers first, and names the files that leave the GPU out', () => {
   const answer = (gpu) => gfxkit(['inspect', 'env', '--gpu', gpu], { cwd });
   expect(answer('gfx942')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Yes/) });
-  expect(answer('gfx1100').stdout).toMatch(/^Partly.* 1 file: lib\/b.so/);
+  expect(answer('gfx1100').stdout).toMatch(/^Partly.* 1 place: lib\/b.so/);
   expect(answer('gfx1030')).toMatchObject({ status: 1, stdout: expect.stringMatching(/^No/) });
+});
+
+test('a folder with a file for each target, and none for the GPU, leaves it out', () => {
+  const root = scratch({
+    'libtorch_hip.so': library(bundle(['gfx942', 'gfx1100', 'gfx1151'])),
+    'rocblas/Tensile_gfx942.co': bundle(['gfx942']),
+    'rocblas/Tensile_gfx1100.co': bundle(['gfx1100']),
+  });
+  const without = (gpu) => gfxkitJson(['inspect', root, '--gpu', gpu]).gpus[0].files_without;
+  expect(without('gfx1100')).toEqual([]);
+  expect(without('gfx1151')).toEqual(['rocblas/*gfx*']);
 });
 
 test.each([

@@ -15,7 +15,7 @@ wave_2: pc=0x7fbe4cc0d0b4 (stopped, reason: MEMORY_VIOLATION)
 wave_3: pc=0x7fbe4cc0d000 (stopped, reason: NONE)
 `;
 
-// The messages are quoted from the reports that the rules cite.
+// Most messages are quoted from the reports that the rules cite.
 test.each([
   ['Unable to open /dev/kfd read-write: Permission denied', 'kfd-permission'],
   ['ROCk module is loaded\nUnable to open /dev/kfd read-write: No such file or directory', 'container-devices'],
@@ -58,6 +58,15 @@ test.each([
   ],
   ['LLVM ERROR: Cannot select: intrinsic %llvm.amdgcn.s.wait.asynccnt', 'known-issue'],
   ['OFFLOAD ERROR: memory access fault by GPU 4 (agent 0x1) at virtual address 0x10', 'memory-fault'],
+  ['hip error: Invalid Device Function', 'torch-target'],
+  ['>>> torch.cuda.is_available()\nFalse', 'cuda-unavailable'],
+  ['Is CUDA available: False', 'cuda-unavailable'],
+  ["my pytorch doesn't see my GPU", 'cuda-unavailable'],
+  ['RuntimeError: No CUDA GPUs are available', 'torch-not-rocm'],
+  ['RuntimeError: Attempting to use hipBLASLt on a unsupported architecture!', 'hipblaslt-target'],
+  ['sqlite_db.cpp:229: Internal error while accessing SQLite database: disk I/O error', 'miopen-database'],
+  ['ImportError: libcudart.so.12: cannot open shared object file: No such file', 'cuda-library'],
+  ['amdgpu 0000:03:00.0: probe with driver amdgpu failed with error -22', 'probe-failed'],
 ])('%s', (text, id) => {
   expect(explain(text).map((finding) => finding.id)).toEqual([id]);
 });
@@ -66,6 +75,8 @@ test.each([
   'ROCk module is loaded',
   'Direct firmware load for amdgpu/vega20_ta.bin failed with error -2',
   'pci 0000:00:1c.0: BAR 13: no space for [io  size 0x1000]',
+  'pci 0000:05:00.0: BAR 15: no space for [mem size 0x00200000]\n[drm] Initialized amdgpu 3.57.0 for 0000:03:00.0',
+  '>>> torch.cuda.is_available()\nTrue\n>>> x.is_cuda\nFalse',
   'TypeError: x is undefined',
   '',
 ])('"%s" is no failure', (text) => {

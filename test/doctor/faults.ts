@@ -168,10 +168,12 @@ export const FAULTS = [
     'ollama.service.d',
   ],
   ['mask-hides-all', TWO_MI210, { ROCR_VISIBLE_DEVICES: '1', CUDA_VISIBLE_DEVICES: '1' }, 'none of the devices 0 to 1'],
+  ['mask-hides-all', {}, { CUDA_VISIBLE_DEVICES: '' }, 'CUDA_VISIBLE_DEVICES=""'],
   ['mask-out-of-range', {}, { HIP_VISIBLE_DEVICES: '0,1' }, 'gets 1'],
   ['masks-disagree', TWO_MI210, { HIP_VISIBLE_DEVICES: '0', CUDA_VISIBLE_DEVICES: '0,1' }, 'unset CUDA'],
   ['ray-rocr-mask', packages('ray-2.47.0'), { ROCR_VISIBLE_DEVICES: '0' }, 'Ray 2.47.0'],
   ['igpu-visible', gpu(RAPHAEL, 1), {}, 'HIP_VISIBLE_DEVICES=0'],
+  ['igpu-visible', gpu(RAPHAEL, 1), { ROCR_VISIBLE_DEVICES: '1,0' }, 'HIP_VISIBLE_DEVICES=1'],
   [
     'distribution-packages',
     { 'etc/apt/preferences.d': null, ...dpkg(['rocminfo', '5.7.1-3build1']) },

@@ -15,6 +15,14 @@ const gpuKey = (text: string): string =>
     '',
   );
 
+/** Leaves the product of a shop's "Sapphire Pulse RX 7800 XT OC 16GB", and the chip of lspci's "Navi 31 [Radeon ...]". */
+const withoutTrimmings = (text: string): string =>
+  /\b(Navi ?\d\d)\b[^[]*\[[^\]]*\//i.exec(text)?.[1] ??
+  text
+    .replace(/\b\d{1,3} ?GB?\b|\bOC\b/gi, '')
+    .replace(/^.*?\b(?=RX ?\d{3})/i, '')
+    .replace(/\].*/, '');
+
 /** Whether `key` is the end of the name, from its model number or an earlier word on. */
 function namesProduct(key: string, name: string): boolean {
   const words = name.split(' ');
@@ -45,7 +53,7 @@ function ofPciTable(key: string): Gpu[] {
 
 /** The products that a name may stand for: one for "7900xtx", several for "gfx942" or "Strix Halo", else none. */
 export function findGpus(typed: string): Gpu[] {
-  const text = typed.slice(0, 200).trim();
+  const text = withoutTrimmings(typed.slice(0, 200)).trim();
   const target = /^gfx[ -]?([\da-f]{3,4})(:[\w:+-]+)?$/i.exec(text)?.[1]?.toLowerCase();
   if (target) return /^(6|7|8|9|1[0-3])[\da-f]{2}$/.test(target) ? ofTarget(`gfx${target}`) : [];
   const key = gpuKey(text);

@@ -5,7 +5,15 @@ import { FAULT_LINES, FaultReader } from './faults.js';
 import { knownIssueSignatures, MEMORY_FAULT, type Signature, SYMPTOMS } from './symptoms.js';
 
 const MAX_LINE = 2000;
+const MAX_CARRIED = 300;
 const MAX_PENDING = 1 << 20;
+
+// A healthy boot prints these too: of other devices and modules, or before the driver tries another way.
+const HARMLESS_IF_STARTED = ['bar-unassigned', 'firmware-missing', 'secure-boot'];
+const DRIVER_STARTED = /Initialized amdgpu \d/;
+
+/** People retype a message in another letter case. */
+const loosened = ({ source }: RegExp): RegExp => new RegExp(source, 'i');
 
 /** Takes a log in pieces of any size, and keeps only the first line of each kind. */
 export class Explainer {
@@ -13,11 +21,14 @@ export class Explainer {
     ...RULES.flatMap(({ message, ...rule }) => (message ? [{ ...rule, message }] : [])),
     ...knownIssueSignatures(),
     ...SYMPTOMS,
-  ];
+  ].map((signature) => ({ ...signature, message: loosened(signature.message) }));
   private readonly seen = new Map<Signature, string>();
   private readonly faults = new FaultReader();
   private readonly faultLines = new RegExp(FAULT_LINES, 'gi');
   private pending = '';
+  /** The end of the text that was scanned last, since a message can go on in the next line. */
+  private carried = '';
+  private driverStarted = false;
 
   add(text: string): void {
     const all = this.pending + text;
@@ -27,16 +38,19 @@ export class Explainer {
   }
 
   private scan(raw: string): void {
-    const text = raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw;
+    const text = this.carried + (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw);
     const lineAt = (index: number): { line: string; end: number } => {
       const before = text.slice(Math.max(0, index - 200), index);
       const after = text.slice(index, index + MAX_LINE).split(/[\r\n]/, 1)[0] ?? '';
       return { line: (before.split(/[\r\n]/).at(-1) ?? '') + after, end: index + after.length };
     };
+    this.driverStarted ||= DRIVER_STARTED.test(text);
     for (const signature of this.signatures) {
       const index = this.seen.has(signature) ? -1 : text.search(signature.message);
       if (index >= 0) this.seen.set(signature, lineAt(index).line.trim().slice(0, 400));
     }
+    this.faultLines.lastIndex = this.carried.length;
+    this.carried = text.slice(-MAX_CARRIED);
     for (let match = this.faultLines.exec(text); match; match = this.faultLines.exec(text)) {
       const { line, end } = lineAt(match.index);
       this.faults.read(line);
@@ -47,10 +61,13 @@ export class Explainer {
   /** Root causes first. Empty if nothing was recognised. */
   finish(): Finding[] {
     this.add('\n');
+    const bootedWell = this.driverStarted && ![...this.seen.keys()].some(({ id }) => id === 'probe-failed');
     const matched = this.signatures.flatMap((signature) => {
       const { id, severity, title, fix, source } = signature;
       const line = this.seen.get(signature);
-      return line === undefined ? [] : [{ id, severity, title, evidence: `"${line}"`, fix, source }];
+      return line === undefined || (bootedWell && HARMLESS_IF_STARTED.includes(id))
+        ? []
+        : [{ id, severity, title, evidence: `"${line}"`, fix, source }];
     });
     // What the set-up explains comes before a fault, and a fault before the symptoms that follow from it.
     const isSymptom = ({ id }: Finding) => SYMPTOMS.some((symptom) => symptom.id === id);

@@ -24,7 +24,8 @@ export const SYMPTOMS: Signature[] = [
     title: 'The runtime found no GPU',
     fix: `The usual causes: no permission on /dev/kfd (the render group), a container without the device nodes, a *_VISIBLE_DEVICES mask, or, under WSL, the wheel's own libhsa-runtime64.so. ${RUN_DOCTOR}`,
     source: 'https://github.com/ROCm/hip/issues/3710',
-    message: /No HIP GPUs are available|hipErrorNoDevice|no ROCm-capable device is detected/,
+    message:
+      /No HIP GPUs are available|hipErrorNoDevice|no ROCm-capable device is detected|no compatible amdgpu devices detected/,
     causedBy: ['kfd-permission', 'container-devices', 'driver-not-loaded'],
   },
   {
@@ -44,6 +45,31 @@ export const SYMPTOMS: Signature[] = [
     source: rocmIssue(4557),
     message: /HSA_STATUS_ERROR_(INVALID_ISA|ILLEGAL_INSTRUCTION|INVALID_CODE_OBJECT)/,
     causedBy: ['wave-stopped'],
+  },
+  {
+    id: 'hipblaslt-target',
+    severity: 'warning',
+    title: 'hipBLASLt has no kernels for this GPU',
+    fix: 'As a warning it is harmless, since PyTorch uses hipBLAS instead. As an error, upgrade PyTorch, or try:\n$ export TORCH_BLAS_PREFER_HIPBLASLT=0',
+    source: 'https://github.com/pytorch/pytorch/issues/138067',
+    message:
+      /Attempting to use hipBLASLt on an? unsupported architecture|rocblaslt error: (Cannot read|Could not load)/,
+  },
+  {
+    id: 'miopen-database',
+    severity: 'error',
+    title: 'MIOpen cannot use its database, as in a home folder that is read-only or on a network',
+    fix: 'Give it a local folder that you may write to:\n$ export MIOPEN_USER_DB_PATH="/tmp/miopen-$USER"',
+    source: 'https://github.com/ROCm/tensorflow-upstream/issues/1419',
+    message: /Internal error while accessing SQLite database/,
+  },
+  {
+    id: 'cuda-library',
+    severity: 'error',
+    title: "A package was built for NVIDIA's CUDA, not for ROCm",
+    fix: 'Install the ROCm build of the package that the traceback ends in. To see whether PyTorch itself is one:\n$ gfxkit doctor',
+    source: rocmIssue(2354),
+    message: /lib(cuda|cudart|cublas|cudnn)\.so[\d.]{0,12}: cannot open shared object file/,
   },
   {
     id: 'out-of-memory',
@@ -67,7 +93,8 @@ export const SYMPTOMS: Signature[] = [
     title: 'PyTorch sees no GPU',
     fix: `Most often pip installed a CUDA or CPU build, whose version lacks +rocm. Otherwise the user may not open /dev/kfd. ${RUN_DOCTOR}`,
     source: rocmIssue(2354),
-    message: /cuda\.is_available\(\).{0,20}false|Torch is not able to use GPU/i,
+    message:
+      /cuda\.is_available.{0,24}\s{0,4}false|CUDA available\W{1,4}false|Torch is not able to use GPU|torch.{0,20}(n.t|not|no) (\w+ )?(see|find|detect|recogni[sz]|us)\w* .{0,30}(GPU|card|Radeon)|torch (sees|finds|detects) no GPU/,
     causedBy: ['torch-not-rocm', 'kfd-permission', 'no-device'],
   },
   {

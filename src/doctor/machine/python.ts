@@ -18,6 +18,7 @@ export interface Torch {
 
 export interface Python {
   prefix: string;
+  isSystem: boolean;
   version: string | undefined;
   sites: string[];
   /** Versions by name, in lower case with hyphens. */
@@ -25,12 +26,23 @@ export interface Python {
   torch: Torch | undefined;
 }
 
+function prefixOf(host: Host, programFolder = '/bin'): string {
+  if (programFolder === '/bin') return '/usr';
+  const parent = posix.dirname(programFolder);
+  if (!/pyenv\/shims\/?$/.test(programFolder)) return parent;
+  // pyenv's shims stand for the version that its own file names.
+  const [version = ''] = textOf(host, `${parent}/version`).split(/\s/);
+  const installed = pathsIn(host, `${parent}/versions`).filter((path) =>
+    `${posix.basename(path)}.`.startsWith(`${version}.`),
+  );
+  return installed.sort(compareVersions).at(-1) ?? '/usr';
+}
+
 function activePrefix(host: Host): string {
   const hasPython = (folder: string) =>
     [`${folder}/python3`, `${folder}/python`, `${posix.dirname(folder)}/pyvenv.cfg`].some((path) => exists(host, path));
   const program = foldersOf(host.env.PATH).find(hasPython);
-  const fromPath = program === undefined || program === '/bin' ? '/usr' : posix.dirname(program);
-  return host.env.VIRTUAL_ENV || host.env.CONDA_PREFIX || fromPath;
+  return host.env.VIRTUAL_ENV || host.env.CONDA_PREFIX || prefixOf(host, program);
 }
 
 function versionIn(host: Host, prefixes: string[]): string | undefined {
@@ -51,7 +63,7 @@ function readTorch(host: Host, sites: string[]): Torch | undefined {
 }
 
 export function readPython(host: Host, chosen?: string): Python | undefined {
-  const prefix = (chosen ?? activePrefix(host)).replace(/\/+$/, '');
+  const prefix = (chosen ?? activePrefix(host)).replace(/(\/bin\/python[\d.]*)?\/*$/, '');
   const isSystem = prefix === '/usr' || prefix === '/usr/local';
   const configuration = textOf(host, `${prefix}/pyvenv.cfg`);
   const shared =
@@ -77,7 +89,7 @@ export function readPython(host: Host, chosen?: string): Python | undefined {
     const [, name, release = ''] = /^([\w.]+)-(\d[^-]*).*\.(?:dist|egg)-info$/.exec(entry) ?? [];
     if (name) packages.set(name.toLowerCase().replace(/[_.]/g, '-'), release);
   }
-  return { prefix, version, sites, packages, torch: readTorch(host, sites) };
+  return { prefix, isSystem, version, sites, packages, torch: readTorch(host, sites) };
 }
 
 /** What PyTorch itself and the rocBLAS that comes with it are built for. Both need code for a GPU. */

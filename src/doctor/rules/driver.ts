@@ -223,7 +223,7 @@ $ gfxkit compat --gpu NAME`,
     title: 'The amdgpu driver could not start the GPU',
     fix: "A GPU that is newer than the kernel needs a newer kernel or amdgpu-dkms. Error -12 means that its BAR has no address: turn on Above 4G Decoding. After use in a virtual machine it may need a reboot. For the driver's own reason:\n$ sudo dmesg | gfxkit doctor --explain -",
     source: rocmIssue(1693),
-    message: /Fatal error during GPU init/,
+    message: /Fatal error during GPU init|amdgpu.{0,40}probe (of|with driver) \S{1,40} failed with error/,
     causedBy: ['nomodeset', 'bar-unassigned', 'firmware-missing'],
     check(machine) {
       const cards = failedProbe(machine);

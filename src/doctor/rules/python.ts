@@ -4,22 +4,22 @@ import { pathsIn, quoted } from '../machine/files.js';
 import type { Machine } from '../machine/machine.js';
 import type { Python } from '../machine/python.js';
 import { findLibrary, systemLibraryFolders } from '../machine/rocm.js';
-
 import { exists, factOf } from '../machine/view.js';
-import { compareVersions } from '../versions.js';
+import { compareVersions, majorMinor } from '../versions.js';
 import { missingCode } from './rocm.js';
 import { type Rule, rocmIssue } from './rule.js';
+import { REINSTALL_TORCH, reinstallTorch } from './torch-fix.js';
 
-/** A check that applies where there is an AMD GPU and a Python environment. */
+/** A check that applies where there is an AMD GPU, or may be one behind WSL, and a Python environment. */
 const inPython =
   (check: (python: Python, machine: Machine) => ReturnType<Rule['check']>): Rule['check'] =>
   (machine) =>
     machine.python &&
-    (machine.cards.length > 0 || (machine.wsl && machine.rocm.active !== undefined) || !!machine.python.torch?.rocm) &&
+    (machine.cards.length > 0 || machine.wsl || !!machine.python.torch?.rocm) &&
     check(machine.python, machine);
 
-const REINSTALL_TORCH =
-  'Remove it, then run the PyTorch step of the plan. Its --index-url matters: with --extra-index-url, pip may pick the CUDA build.\n$ python -m pip uninstall torch torchvision torchaudio\n$ gfxkit install-plan --pytorch';
+const hasNvidiaGpu = ({ host }: Machine): boolean =>
+  pathsIn(host, '/dev', /^nvidia\d/).length > 0 || exists(host, '/usr/lib/wsl/lib/libcuda.so.1');
 
 const jaxPlugin = ({ packages }: Python): string | undefined =>
   [...packages.keys()].find((name) => /^jax-rocm\d+-plugin$/.test(name));
@@ -31,12 +31,12 @@ export const PYTHON_RULES: Rule[] = [
     title: 'PyTorch is a CUDA or CPU build, not a ROCm one',
     fix: REINSTALL_TORCH,
     source: rocmIssue(2354),
-    message: /Found no NVIDIA driver on your system|Torch not compiled with CUDA enabled/,
-    check: inPython(({ torch }, { host }) => {
+    message: /Found no NVIDIA driver on your system|Torch not compiled with CUDA enabled|No CUDA GPUs are available/,
+    check: inPython(({ torch }, machine) => {
       if (!torch || torch.build === 'ROCm') return false;
-      const forNvidia = torch.build === 'CUDA' && pathsIn(host, '/dev', /^nvidia\d/).length > 0;
+      const forNvidia = torch.build === 'CUDA' && hasNvidiaGpu(machine);
       const evidence = `${torch.folder}/version.py names torch ${torch.version}, a ${torch.build} build with no HIP version.`;
-      return { evidence, severity: forNvidia ? 'info' : 'error' };
+      return { evidence, severity: forNvidia ? 'info' : 'error', fix: reinstallTorch(machine) };
     }),
   },
   {
@@ -46,12 +46,12 @@ export const PYTHON_RULES: Rule[] = [
     fix: 'Install a build that has your target:\n$ gfxkit install-plan --pytorch\nTo see what a library or an environment has code for:\n$ gfxkit inspect PATH',
     source: 'https://github.com/pytorch/pytorch/issues/164346',
     message:
-      /invalid device function|hipErrorInvalidDeviceFunction|hipErrorNoBinaryForGpu|no kernel image is available|device kernel image is invalid/,
+      /invalid device function|hipErrorInvalidDeviceFunction|hipErrorNoBinaryForGpu|no kernel image is available|device kernel image is invalid|hipErrorInvalidImage|Cannot find CO in the bundle/,
     causedBy: ['override-wrong'],
     check: inPython(({ torch }, machine) => {
       if (torch?.build !== 'ROCm' || machine.working.length === 0) return false;
       if (machine.torchLibraries.length === 0) return new Missing(`no GPU code could be read in ${torch.folder}/lib`);
-      const fault = missingCode(machine, machine.torchLibraries, ' --pytorch');
+      const fault = missingCode(machine, machine.torchLibraries, (gfx) => reinstallTorch(machine, gfx));
       return fault && { ...fault, evidence: `PyTorch is ${torch.version}. ${fault.evidence}` };
     }),
   },
@@ -117,17 +117,22 @@ export const PYTHON_RULES: Rule[] = [
     id: 'torchvision-mismatch',
     severity: 'error',
     title: 'torchvision was built for another PyTorch',
-    fix: REINSTALL_TORCH.replace('Remove it', 'Remove all three'),
+    fix: REINSTALL_TORCH,
     source: 'https://github.com/pytorch/pytorch/issues/123094',
     message: /operator torchvision::nms does not exist|Couldn't load custom C\+\+ ops/,
-    check: inPython(({ torch, packages }) => {
+    check: inPython(({ torch, packages }, machine) => {
       const vision = packages.get('torchvision');
       if (torch?.build !== 'ROCm' || !vision) return false;
       // PyTorch 2.N goes with torchvision 0.(N+15). Nightly builds run ahead of that.
       const [own, theirs] = [/^2\.(\d+)\.\d+\+/.exec(torch.version)?.[1], /^0\.(\d+)\.\d+(\+|$)/.exec(vision)?.[1]];
       const foreign = !vision.includes('+') ? torch.version.includes('+rocm') : /\+(cu|cpu)/.test(vision);
       const skewed = own !== undefined && theirs !== undefined && Number(own) + 15 !== Number(theirs);
-      return (foreign || skewed) && { evidence: `torchvision ${vision} is installed beside torch ${torch.version}.` };
+      return (
+        (foreign || skewed) && {
+          evidence: `torchvision ${vision} is installed beside torch ${torch.version}.`,
+          fix: reinstallTorch(machine),
+        }
+      );
     }),
   },
   {
@@ -138,10 +143,10 @@ export const PYTHON_RULES: Rule[] = [
     source: 'https://github.com/state-spaces/mamba/issues/595',
     check: inPython(({ packages, torch }) => {
       const own = ['pytorch-triton-rocm', 'triton-rocm'].find((name) => packages.has(name));
-      if (!own || !packages.has('triton')) return false;
+      if (!torch?.rocm || !own || !packages.has('triton')) return false;
       return {
         evidence: `triton ${packages.get('triton')} and ${own} ${packages.get(own)} install into the same folder.`,
-        fix: `$ python -m pip uninstall triton ${own}\n$ python -m pip install ${quoted(`${own}==${packages.get(own)}`)} --index-url https://download.pytorch.org/whl/rocm${torch?.rocm ?? ''}`,
+        fix: `$ python -m pip uninstall triton ${own}\n$ python -m pip install ${quoted(`${own}==${packages.get(own)}`)} --index-url https://download.pytorch.org/whl/rocm${majorMinor(torch.rocm)}`,
       };
     }),
   },

@@ -10,34 +10,24 @@ import { covers, hasCodeFor, type Machine, runningTarget } from '../machine/mach
 import { type Coverage, findLibrary, systemLibraryFolders } from '../machine/rocm.js';
 import { pythonRocm } from '../machine/support.js';
 import { exists } from '../machine/view.js';
+import { overrideCommand, standInsFor } from '../plan/torch-wheels.js';
 import { compareVersions, majorMinor, versionsAgree } from '../versions.js';
-import { type Fault, type Rule, rocmIssue } from './rule.js';
+import { type Fault, type Rule, rocmIssue, UNSUPPORTED_BUILDS } from './rule.js';
 
 const MATRIX = 'https://rocm.docs.amd.com/en/latest/compatibility/compatibility-matrix.html';
 
-const STAND_INS: [RegExp, target: string, override: string][] = [
-  [/^gfx90[249c]$/, 'gfx900', '9.0.0'],
-  [/^gfx103/, 'gfx1030', '10.3.0'],
-  [/^gfx11(0[23]|5[023])$/, 'gfx1102', '11.0.2'],
-  [/^gfx11(01|51)$/, 'gfx1100', '11.0.0'],
-];
+const installFor = (gfx: string): string => `Install a build that has ${gfx}:\n$ gfxkit install-plan --gpu ${gfx}`;
 
 /** The first working GPU for which one of the libraries has no code, with a stopgap where there is one. */
-export function missingCode(machine: Machine, libraries: Coverage[], options: string): Fault | undefined {
+export function missingCode(machine: Machine, libraries: Coverage[], install = installFor): Fault | undefined {
   for (const card of machine.working) {
     const gfx = runningTarget(machine.host, card);
     const library = gfx && libraries.find((each) => !covers(each, gfx));
     if (!library) continue;
-    const standIn = STAND_INS.find(
-      ([group, target]) => group.test(gfx) && libraries.every((each) => covers(each, target)),
-    );
-    const stopgap = standIn
-      ? `\nAs a stopgap that AMD does not support:\n$ export HSA_OVERRIDE_GFX_VERSION=${standIn[2]}`
-      : '';
+    const standIn = standInsFor(gfx).find(({ target }) => libraries.every((each) => covers(each, target)));
+    const stopgap = standIn ? `\nAs a stopgap that AMD does not support:\n$ ${overrideCommand(standIn.override)}` : '';
     const isListed = compat({ gpu: gfx }).verdict === 'supported';
-    const lasting = isListed
-      ? `Install a build that has ${gfx}:\n$ gfxkit install-plan --gpu ${gfx}${options}`
-      : `No ROCm release lists ${gfx}. See https://github.com/ROCm/TheRock for unsupported builds.`;
+    const lasting = isListed ? install(gfx) : `No ROCm release lists ${gfx}. ${UNSUPPORTED_BUILDS}`;
     const targets = library.targets.toSorted(byTargetOrder).join(', ') || 'no target';
     return {
       evidence: `${labelOf(card)} needs ${gfx} code; ${library.where} has code for ${targets}.`,
@@ -164,7 +154,7 @@ export const ROCM_RULES: Rule[] = [
           !!findLibrary(host, systemLibraryFolders(rocm), ['librocblas.so']) &&
           new Missing("rocBLAS's kernel files were not found")
         );
-      const fault = missingCode(machine, [rocblas], '');
+      const fault = missingCode(machine, [rocblas]);
       // PyTorch loads its own copy.
       return fault && { ...fault, severity: torchLibraries.length > 0 ? 'warning' : 'error' };
     },
@@ -194,7 +184,7 @@ export const ROCM_RULES: Rule[] = [
         if (verdict !== 'unsupported' || hasCodeFor(machine, gfx)) continue;
         const fix = nearest
           ? `ROCm ${nearest.combination.rocm} lists it:\n$ gfxkit compat --gpu ${gfx}`
-          : 'No release lists it. See https://github.com/ROCm/TheRock for unsupported builds, or use Vulkan.';
+          : `No release lists it, but programs with a Vulkan back end can use it. ${UNSUPPORTED_BUILDS}`;
         return { evidence: `${rocm ? `ROCm ${rocm} does not list` : 'No ROCm release lists'} ${labelOf(card)}.`, fix };
       }
       return false;
@@ -224,9 +214,9 @@ export const ROCM_RULES: Rule[] = [
     source: 'https://rocm.docs.amd.com/en/latest/install/rocm.html',
     causedBy: ['gpu-unsupported', 'torch-not-rocm'],
     check(machine) {
-      const { host, rocm, working, python } = machine;
+      const { host, rocm, working, python, wsl } = machine;
       if (
-        working.length === 0 ||
+        (working.length === 0 && !(wsl && exists(host, '/dev/dxg'))) ||
         rocm.active ||
         pythonRocm(machine) ||
         !exists(host, '/usr') ||

@@ -27,6 +27,7 @@ export interface Rule extends Omit<Finding, 'evidence'> {
 
 export const rocmIssue = (number: number): string => `https://github.com/ROCm/legacy-rocm-build/issues/${number}`;
 
+export const UNSUPPORTED_BUILDS = 'See https://github.com/ROCm/TheRock for unsupported builds.';
 export const REBUILD_BOOT = '$ sudo update-initramfs -u   # or: sudo dracut -f';
 export const EDIT_GRUB =
   'in GRUB_CMDLINE_LINUX_DEFAULT in /etc/default/grub, run this and reboot:\n$ sudo update-grub   # or: sudo grub2-mkconfig -o /boot/grub2/grub.cfg';

@@ -181,8 +181,11 @@ export const VARIABLE_RULES: Rule[] = [
           !working.includes(card) &&
           !isServed(card.gfx ?? ''),
       );
-      const agents = agentsOf(cards);
-      const wanted = agentsOf(working).map((agent) => agents.indexOf(agent));
+      // HIP's mask counts within what ROCr's leaves.
+      const agents = hipDevices(agentsOf(cards), { ROCR_VISIBLE_DEVICES: machine.host.env.ROCR_VISIBLE_DEVICES });
+      const wanted = agentsOf(working)
+        .map((agent) => agents.indexOf(agent))
+        .filter((index) => index >= 0);
       if (!extra || !working[0] || wanted.length === 0) return false;
       return {
         evidence: `${labelOf(extra)}, for which the libraries have no code, is visible beside ${labelOf(working[0])}.`,

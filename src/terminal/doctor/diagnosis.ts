@@ -22,7 +22,11 @@ export function findingLines({ id, severity, title, evidence, fix, source }: Fin
   ];
 }
 
-function machineRows({ machine, support }: Diagnosis): [string, string][] {
+const couldSeeGpus = ({ not_checked }: Diagnosis): boolean => !not_checked.some(({ id }) => id === 'no-gpu');
+
+function machineRows(diagnosis: Diagnosis): [string, string][] {
+  const { machine, support } = diagnosis;
+  const seen = (text: string) => (couldSeeGpus(diagnosis) ? text : 'unknown');
   const { os, kernel, container, wsl, driver, gpus, rocm, python, variables } = machine;
   const kinds = gpus.map(
     ({ name, gfx, vbios }) => `${name} (${gfx ?? 'unknown target'}${vbios ? `, VBIOS ${vbios}` : ''})`,
@@ -34,12 +38,12 @@ function machineRows({ machine, support }: Diagnosis): [string, string][] {
   const join = (parts: unknown[]) => parts.filter(Boolean).join(', ');
   const pairs = (record: Record<string, string>, glue: string) => Object.entries(record).map((pair) => pair.join(glue));
   const rows: [string, string][] = [
-    ['GPU', join(counted) || 'none found'],
+    ['GPU', join(counted) || seen('none found')],
     [
       'System',
       join([os, kernel && `kernel ${kernel}`, container && `in ${container}`, wsl && 'under WSL']) || 'unknown',
     ],
-    ['Driver', driver ? `amdgpu ${driver}` : wsl ? "Windows's" : 'amdgpu is not loaded'],
+    ['Driver', driver ? `amdgpu ${driver}` : wsl ? "Windows's" : seen('amdgpu is not loaded')],
     ['ROCm', join(rocm.map(({ version, path }) => `${version} in ${path}`)) || 'none on the system'],
     [
       'Python',
@@ -54,13 +58,15 @@ function machineRows({ machine, support }: Diagnosis): [string, string][] {
   return rows.filter(([, text]) => text);
 }
 
-function headline({ findings, not_checked, simulated }: Diagnosis): string {
+function headline(diagnosis: Diagnosis): string {
+  const { findings, not_checked, simulated } = diagnosis;
+  const nothing = couldSeeGpus(diagnosis) ? 'No problem found' : 'The GPUs could not be examined';
   const count = (severity: string) => findings.filter((finding) => finding.severity === severity).length;
   const parts = ['error', 'warning'].flatMap((severity) =>
     count(severity) > 0 ? plural(count(severity), severity) : [],
   );
   const gaps = not_checked.length > 0 ? `; ${plural(not_checked.length, 'check')} could not run` : '';
-  return `${parts.join(' and ') || 'No problem found'}${gaps}${simulated ? ' (simulated machine)' : ''}.`;
+  return `${parts.join(' and ') || nothing}${gaps}${simulated ? ' (simulated machine)' : ''}.`;
 }
 
 export function diagnosisLines(diagnosis: Diagnosis): string[] {

@@ -1,6 +1,6 @@
+import type { GpuAnswer } from '../../binary/answer.js';
 import type { Inspection } from '../../binary/inspect.js';
 import type { Kernel } from '../../binary/kernels.js';
-import type { TargetMatch } from '../../binary/target-id.js';
 import { shortKernelName } from '../../core/kernel-name.js';
 import { printable } from '../../core/printable.js';
 import type { Column, Table } from '../../core/report.js';
@@ -10,11 +10,6 @@ import { style } from '../style.js';
 import { tableLines } from '../table.js';
 
 const FILES_SHOWN = 12;
-
-/** Whether the code serves one GPU, and which files of a folder or wheel leave it out. */
-export interface GpuAnswer extends TargetMatch {
-  files_without: string[];
-}
 
 const count = <Row>(key: string, title: string, value: (row: Row) => number | null): Column<Row> => ({
   key,
@@ -45,7 +40,7 @@ function answerLine({ gpu, coverage, targets, files_without }: GpuAnswer): strin
   }[coverage];
   if (files_without.length === 0) return `${style.green('Yes:')} it ${how}.`;
   const without = printable(files_without.slice(0, 3).join(', ')) + (files_without.length > 3 ? ', ...' : '');
-  return `${style.yellow('Partly:')} it ${how}, but not in ${plural(files_without.length, 'file')}: ${without}`;
+  return `${style.yellow('Partly:')} it ${how}, but not in ${plural(files_without.length, 'place')}: ${without}`;
 }
 
 function fileLines(files: Inspection['files']): string[] {
