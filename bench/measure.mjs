@@ -15,6 +15,7 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 /** A folder for generated inputs, removed at exit. */
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'gfxkit-bench-'));
+  process.setMaxListeners(0);
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

@@ -16,11 +16,12 @@ export interface WatchOptions<Name extends FieldName = FieldName>
   pulse?: readonly NoInfer<Name>[];
 }
 
-const LEAST_FRAME_MS = 100;
+const PULSES_BELOW_MS = 100;
+const PULSED_FRAME_MS = 250;
 
 /** A frame comes for this many samples. */
 export const beatsPerFrame = ({ pulse, intervalMs }: WatchOptions): number =>
-  pulse ? Math.ceil(LEAST_FRAME_MS / intervalMs) : 1;
+  pulse && intervalMs < PULSES_BELOW_MS ? Math.ceil(PULSED_FRAME_MS / intervalMs) : 1;
 
 /** A few numbers of all GPUs at one moment. */
 export interface Pulse extends Pick<Frame, 'time_ms' | 'monotonic_ms'> {

@@ -29,7 +29,7 @@ const LOOKS_AT_A_GPU = 3;
 const LOOKS_AT_SLOW_WORK = 40;
 const MAX_FAILED_STARTS = 5;
 const MAX_INTERVAL_MS = 86_400_000;
-/** At longer intervals, V8's optimiser costs more memory and time than it saves. */
+/** At longer intervals, V8's optimiser and its idle-time collections cost more than they save. */
 const OPTIMISE_BELOW_MS = 250;
 /** A probe of a hung GPU keeps one of the sampler's threads. */
 const THREADS = '20';
@@ -77,7 +77,9 @@ export class Watch<Name extends FieldName = FieldName> {
     const child = fork(workerPath('sampler'), {
       execArgv: [
         '--max-semi-space-size=1',
-        ...(this.options.intervalMs < OPTIMISE_BELOW_MS ? [] : ['--no-opt', '--single-threaded-gc']),
+        ...(this.options.intervalMs < OPTIMISE_BELOW_MS
+          ? []
+          : ['--no-opt', '--single-threaded-gc', '--no-memory-reducer']),
       ],
       env: { ...env, UV_THREADPOOL_SIZE: THREADS },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

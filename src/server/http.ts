@@ -18,8 +18,9 @@ const SILENCE_MS = 120_000;
 type MayChange = (request: IncomingMessage) => Promise<boolean>;
 
 function reply(response: ServerResponse, status: number, text: string, type = 'text/plain; charset=utf-8'): void {
-  const body = Buffer.from(text);
-  response.writeHead(status, { 'content-type': type, 'content-length': body.length }).end(body);
+  // As text, so that its bytes are freed once they are sent, and do not wait for the collector.
+  response.statusCode = status;
+  response.setHeader('content-type', type).end(text);
 }
 
 /** A scrape and a liveness probe are answered here. The API, and the memory that it takes, wait for its first request. */
@@ -83,6 +84,8 @@ export async function serveHttp(agent: Agent, access: Access): Promise<string> {
     rmSync(addressFile, { force: true });
   });
   tcp.setTimeout(SILENCE_MS);
+  // This makes the labels, so that the first scrape is as quick as the rest.
+  renderText(agent.collectors);
   await bindSocket(local, config, FILES.socket);
   const url = `${access.tls ? 'https' : 'http'}://${formatAddress(await bindAddress(tcp, config.listen))}`;
   agent.faults.attempt('address_file', () =>
