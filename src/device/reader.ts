@@ -15,8 +15,6 @@ export const NEEDS_BASELINE = new Missing('it is a change between two samples, a
 /** The reading of something that this driver or GPU does not have. */
 export const absent = (what: string): Missing => new Missing(`the driver has no ${what}`, 'ENOENT');
 
-const STATE_OF_ERROR: Record<string, GpuState> = { EBUSY: 'resetting', ENODEV: 'gone' };
-
 interface Moment {
   tick: number;
   atMs: number;
@@ -93,8 +91,17 @@ export class GpuReader {
     if (isMissing(open)) return open;
     if (this.state === 'suspended' && !SAFE_ASLEEP.test(file)) return SUSPENDED;
     const bytes = open ? open.read() : this.host.read(this.path(file));
-    if (isMissing(bytes)) this.state = STATE_OF_ERROR[bytes.code ?? ''] ?? this.state;
-    return bytes;
+    return isMissing(bytes) ? this.failed(file, bytes) : bytes;
+  }
+
+  private failed(file: string, failure: Missing): Missing {
+    if (failure.code === 'EBUSY') this.state = 'resetting';
+    if (failure.code !== 'ENODEV') return failure;
+    // Sysfs says this of a file that was removed, and Polaris's driver of a fan that it cannot measure.
+    if (!isMissing(this.host.stat(this.path(file))))
+      return new Missing(`${file}: not supported by this GPU`, 'ENOTSUP');
+    this.state = 'gone';
+    return failure;
   }
 
   text(file: string): Reading<string> {

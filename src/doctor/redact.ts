@@ -1,3 +1,4 @@
+import { COMMON_NAMES } from '../core/common-names.js';
 import type { Host } from '../host/host.js';
 import { textOf } from './machine/view.js';
 
@@ -13,8 +14,6 @@ const PATTERNS: [RegExp, string][] = [
   // RCCL starts each line with the host's name, and syslog puts it before "kernel:".
   [/[\w.-]+(?=:\d+:\d+ \[\d+\])|(?<=\d:\d\d\S* )[\w.-]+(?= kernel:)/g, 'HOST'],
 ];
-
-const COMMON_NAMES = /^(root|user|ubuntu|debian|fedora|localhost|admin|rocm|amd|gpu|python|render|video|simulated)$/i;
 
 /** Takes the names of a machine and its user, home folders, addresses and secrets out of a text. */
 export function redactorFor(host: Host): (text: string) => string {

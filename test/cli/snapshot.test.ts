@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { nameReplacer } from '../../src/device/snapshot/names-in-text.js';
+import { Pseudonyms } from '../../src/device/snapshot/pseudonyms.js';
 import { gfxkit, gfxkitJson } from '../support/cli.js';
 import { addCard, addKfdNode, link, stagedCapture } from '../support/machines.js';
 import { hasCorpus } from '../support/needs.js';
@@ -60,6 +62,48 @@ test('names, serials and arguments stay out, and the pseudonyms agree with each 
   expect(gfxkitJson(['processes', '--root', file]).processes).toMatchObject([
     { pid: 50, user: 'user1', command: 'user1_run', vram_bytes: 8192, container: expect.any(String) },
   ]);
+});
+
+test("on a cluster, names stay out of every path and log, and so does the machine's other software", () => {
+  const venv = '/lustre/ghopper/env';
+  const root = addCard(scratch(), { files: { 'power/runtime_status': 'suspended\n' } });
+  writeFiles(root, {
+    'usr/share/base/passwd': 'power:x:1000:1000:Ada Lovelace:/srv/power:/bin/sh\n',
+    'etc/group': 'render:x:109:kjohnson\n',
+    'proc/sys/kernel/hostname': 'kestrel7.lab.example\n',
+    'proc/50/comm': 'run hunter2\n',
+    'proc/50/fdinfo/4': 'drm-pdev:\t0000:03:00.0\n',
+    'dev/kmsg': '3,1,1,-;amdgpu 0000:03:00.0: amdgpu: VM memory stats for proc kjohnson_x(5) task a(5) is non-zero\n',
+    'etc/systemd/system/payroll.service': 'ExecStart=/bin/true\n',
+    'etc/systemd/system/ollama.service.d/gpu.conf': 'Environment="HSA_OVERRIDE_GFX_VERSION=9.0.0"\n',
+    'etc/profile.d/payroll.sh': 'true\n',
+    'opt/payroll/x': '',
+    'opt/rocm-6.4.1/.info/version': '6.4.1\n',
+    [`${venv}/pyvenv.cfg`]: `home = /usr/bin\nprompt = payroll\ncommand = python3 -m venv --prompt payroll ${venv}\n`,
+    [`${venv}/lib/python3.12/site-packages/torch-2.9.0.dist-info/x`]: '',
+  });
+  link(root, 'etc/passwd', '../usr/share/base/passwd');
+  link(root, 'proc/50/fd/4', '/dev/dri/renderD128');
+  const env = {
+    USER: 'ghopper',
+    HOME: '/nfs/ghopper',
+    VIRTUAL_ENV: venv,
+    LD_LIBRARY_PATH: '/scratch/KESTREL7/lib:/data/kjohnson/lib',
+  };
+  const file = snapshotOf(['--root', root], env);
+  expect(readFileSync(file, 'utf8')).not.toMatch(/ghopper|kjohnson|kestrel|lab\.example|lovelace|hunter2|payroll/i);
+  expect(gfxkitJson(['--root', file]).gpus).toMatchObject([{ state: 'suspended' }]);
+  const [real, replayed] = [root, file].map((at) =>
+    JSON.parse(gfxkit(['doctor', '--json', '--root', at], { env }).stdout),
+  );
+  expect(replayed.findings.map(({ id }) => id)).toEqual(real.findings.map(({ id }) => id));
+  expect(JSON.stringify(replayed.findings)).toContain('ollama.service.d');
+  expect(replayed.machine).toMatchObject({ rocm: [{ version: '6.4.1' }], python: { packages: { torch: '2.9.0' } } });
+});
+
+test("a system log's lines lose their host, under any name that it had", () => {
+  const replace = nameReplacer({ people: [], hosts: [], public: [] }, new Pseudonyms());
+  expect(replace('Jan  1 04:58:27 old-name kernel: amdgpu: x')).toMatch(/27 host-[\da-f]{6} kernel: amdgpu: x$/);
 });
 
 test('a snapshot of the simulator stays labelled, and keeps rates, ioctls and faults', () => {

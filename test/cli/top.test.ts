@@ -95,6 +95,25 @@ describe.skipIf(!hasProgram('tmux'))('in tmux', () => {
     await shows(/^(?![\s\S]*local-rank 0)[\s\S]*Sent SIGTERM to 41200/);
   });
 
+  test('Ctrl-Z returns to the shell from under a parent such as npm, and fg resumes', async () => {
+    const { tmux, shows } = await start('--simulate=radeon');
+    tmux('new-window', 'bash --norc');
+    tmux('send-keys', `sh -c '${process.execPath} ${BIN} top --simulate; true'`, 'Enter');
+    await shows(/8 GPUs/);
+    tmux('send-keys', 'C-z');
+    await shows(/Stopped/);
+    tmux('send-keys', 'fg', 'Enter');
+    await shows(/8 GPUs/);
+    tmux('send-keys', '?');
+    await shows(/this help/);
+  });
+
+  test('Ctrl-Z does not freeze a view that has no shell to resume it', async () => {
+    const { tmux, shows } = await start('--simulate=radeon');
+    tmux('send-keys', 'C-z', '?');
+    await shows(/this help/);
+  });
+
   test.each([
     ['q', 0],
     ['C-c', 130],

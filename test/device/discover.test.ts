@@ -74,6 +74,7 @@ test.each([
   [{ HIP_VISIBLE_DEVICES: '-1' }, []],
   [{ HIP_VISIBLE_DEVICES: '1,1,0' }, [1, 0]],
   [{ HIP_VISIBLE_DEVICES: '', CUDA_VISIBLE_DEVICES: '1' }, []],
+  [{ CUDA_VISIBLE_DEVICES: '' }, []],
   [{ HIP_VISIBLE_DEVICES: '0', CUDA_VISIBLE_DEVICES: '1' }, [0]],
   [{ ROCR_VISIBLE_DEVICES: '' }, []],
   [{ ROCR_VISIBLE_DEVICES: '2,1', HIP_VISIBLE_DEVICES: '1' }, [1]],

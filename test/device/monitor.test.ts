@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { fieldsAtPace } from '../../src/device/fields/catalogue.js';
 import { ProcessTracker } from '../../src/device/processes/tracker.js';
 import { readTopology } from '../../src/device/topology.js';
+import { failure } from '../../src/host/host.js';
 import { MODELS } from '../../src/simulator/models.js';
 import { addCard, folderMonitor, pciPath, simulated } from '../support/machines.js';
 import { scratch, writeFiles } from '../support/scratch.js';
@@ -58,6 +59,19 @@ test('a reset costs that GPU its readings until it is over', () => {
   expect(states(monitor).slice(0, 3)).toEqual(['active', 'resetting', 'active']);
   simulator.sleep(3000);
   expect(monitor.sample()[1]).toMatchObject({ state: 'active', metrics: { power_cap_max_w: 750 } });
+});
+
+test('"no such device" from a fan that cannot be measured does not make the GPU gone', () => {
+  const fan = 'hwmon/hwmon0/fan1_input';
+  const root = addCard(scratch(), { files: { [fan]: '0\n', gpu_busy_percent: '7\n' } });
+  const monitor = folderMonitor(root);
+  const open = monitor.host.open.bind(monitor.host);
+  monitor.host.open = (path) => (path.endsWith(fan) ? { read: () => failure(path, 'ENODEV'), close() {} } : open(path));
+  expect(monitor.sample()).toMatchObject([
+    { state: 'active', metrics: { fan_speed_rpm: null, gfx_activity_percent: 7 } },
+  ]);
+  rmSync(`${root}${pciPath('0000:03:00.0')}/hwmon`, { recursive: true });
+  expect(states(monitor)).toEqual(['gone']);
 });
 
 test('an unplugged GPU keeps its index, and comes back to it', () => {

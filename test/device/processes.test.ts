@@ -102,6 +102,37 @@ test("in a container, a host's pid is not taken for a local process", () => {
   ]);
 });
 
+test("the desktop's memory is not put down to systemd, nor a job's to its forked worker", () => {
+  const { root, start, list } = machine();
+  const [desktop, job] = [1, 2].map((id) => ({ 4: client(id, 'drm-memory-vram:\t8 MiB\n') }));
+  start(1, 'systemd', desktop);
+  start(20, 'systemd-logind', desktop);
+  start(900, 'gnome-shell', desktop);
+  start(30, 'worker', job);
+  start(950, 'train', job);
+  writeFiles(`${root}/${KFD}/950`, { vram_1001: '4096\n' });
+  expect(list().map(({ name, vram_bytes }) => [name, vram_bytes >> 20])).toEqual([
+    ['gnome-shell', 8],
+    ['train', 8],
+  ]);
+});
+
+test('in a container without a pasid to match, a job is still compute, and only on the GPU that it uses', () => {
+  const { root, start, list } = machine();
+  link(root, 'proc/self/ns/pid', 'pid:[4026532900]');
+  const unused = client(2, 'drm-memory-vram:\t12 KiB\n').replace('03:00', '04:00');
+  start(7, 'train', { 5: client(1, 'drm-memory-vram:\t64 MiB\n'), 6: unused });
+  link(root, 'proc/7/fd/3', '/dev/kfd');
+  expect(list()).toMatchObject([{ pid: 7, gpu: 0, type: 'compute', vram_bytes: 64 << 20 }]);
+});
+
+test("a process's further KFD contexts count as its own", () => {
+  const { root, start, list } = machine();
+  start(60, 'train');
+  writeFiles(`${root}/${KFD}/60`, { vram_1001: '4096\n', 'context_0/vram_1001': '8192\n' });
+  expect(list()).toMatchObject([{ pid: 60, gpu: 0, vram_bytes: 12_288 }]);
+});
+
 test('a new process shows at once, and an old one that opens a GPU within 30 s', () => {
   const { start, list } = machine();
   for (let pid = 100; pid < 300; pid++) start(pid, 'idle');

@@ -78,6 +78,7 @@ export const LINK_FIELDS = {
   ),
   pcie_speed_max_gt_per_s: field('Top speed of the PCIe link', [parsedFile('max_link_speed', parseLinkSpeed)], FIXED),
   pcie_width_max_lanes: field('Full width of the PCIe link', [lanes(numberFile('max_link_width'))], FIXED),
+  // The kernel's header says GB/s. AMD's library, and the size of real readings, say Mb/s.
   pcie_traffic_bytes_per_s: field('PCIe traffic, both ways together', [
     refine(member('pcie_bandwidth_inst'), (megabits) => megabits * BYTES_PER_MEGABIT),
   ]),

@@ -1,24 +1,29 @@
 import { valueOr } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
-import { namesIn, numbersIn } from '../../host/text.js';
+import { namesIn, numbersIn, readText } from '../../host/text.js';
 
 /** Every process is looked at again within this time. */
 const ROUND_MS = 20_000;
+
+/** They open a GPU for the desktop, hand it over, and keep a copy of the descriptor. */
+const SEAT_MANAGER = /^(systemd|systemd-logind|elogind(-daemon)?|seatd)$/;
 
 export interface GpuDescriptors {
   /** Descriptors on /dev/dri. */
   drm: string[];
   hasKfd: boolean;
+  isSeatManager: boolean;
 }
 
 function descriptorsOf(host: Host, pid: number): GpuDescriptors | undefined {
-  const found: GpuDescriptors = { drm: [], hasKfd: false };
+  const found = { drm: [] as string[], hasKfd: false };
   for (const descriptor of namesIn(host, `/proc/${pid}/fd`)) {
     const target = valueOr(host.readLink(`/proc/${pid}/fd/${descriptor}`), '');
     if (target.startsWith('/dev/dri/')) found.drm.push(descriptor);
     found.hasKfd ||= target === '/dev/kfd';
   }
-  return found.drm.length > 0 || found.hasKfd ? found : undefined;
+  if (found.drm.length === 0 && !found.hasKfd) return undefined;
+  return { ...found, isSeatManager: SEAT_MANAGER.test(valueOr(readText(host, `/proc/${pid}/comm`), '')) };
 }
 
 /**

@@ -23,27 +23,34 @@ export interface KfdProcess {
   uses: KfdUse[];
 }
 
-function nodesOf(host: Host, folder: string): number[] {
-  const ids = namesIn(host, folder).map((name) => Number(/^(?:vram|stats)_(\d+)$/.exec(name)?.[1]));
-  return [...new Set(ids)].filter(Number.isInteger);
+/** A process's folder and those of its further contexts, each with the nodes that it has files for. */
+function contextsOf(host: Host, folder: string): { folder: string; nodes: number[] }[] {
+  const names = namesIn(host, folder);
+  const ids = names.map((name) => Number(/^(?:vram|stats)_(\d+)$/.exec(name)?.[1]));
+  const further = names.filter((name) => /^context_\d+$/.test(name) && !folder.includes('/context_'));
+  return [
+    { folder, nodes: [...new Set(ids)].filter(Number.isInteger) },
+    ...further.flatMap((name) => contextsOf(host, `${folder}/${name}`)),
+  ];
 }
 
 /** `isAwake` tells which nodes may be asked for their occupancy, which the driver reads from the GPU's registers. */
 export function readKfdProcesses(host: Host, isAwake: (kfdId: number) => boolean): KfdProcess[] {
   return numbersIn(host, PROCESSES).map((pid) => {
-    const folder = `${PROCESSES}/${pid}`;
-    const number = (file: string): number | undefined => readInteger(host, `${folder}/${file}`);
-    const queueNodes = numbersIn(host, `${folder}/queues`).map((queue) => number(`queues/${queue}/gpuid`));
-    const uses = nodesOf(host, folder).flatMap((kfdId) => {
-      const vramBytes = number(`vram_${kfdId}`);
-      const queues = queueNodes.filter((id) => id === kfdId).length;
-      // A process has files for every GPU that it can see, used or not.
-      if (!vramBytes && queues === 0) return [];
-      const cuOccupancy = isAwake(kfdId) ? number(`stats_${kfdId}/cu_occupancy`) : undefined;
-      const evictedMs = number(`stats_${kfdId}/evicted_ms`);
-      return [{ kfdId, vramBytes, queues, sdmaUs: number(`sdma_${kfdId}`), cuOccupancy, evictedMs }];
+    const uses = contextsOf(host, `${PROCESSES}/${pid}`).flatMap(({ folder, nodes }) => {
+      const number = (file: string): number | undefined => readInteger(host, `${folder}/${file}`);
+      const queueNodes = numbersIn(host, `${folder}/queues`).map((queue) => number(`queues/${queue}/gpuid`));
+      return nodes.flatMap((kfdId) => {
+        const vramBytes = number(`vram_${kfdId}`);
+        const queues = queueNodes.filter((id) => id === kfdId).length;
+        // A process has files for every GPU that it can see, used or not.
+        if (!vramBytes && queues === 0) return [];
+        const cuOccupancy = isAwake(kfdId) ? number(`stats_${kfdId}/cu_occupancy`) : undefined;
+        const evictedMs = number(`stats_${kfdId}/evicted_ms`);
+        return [{ kfdId, vramBytes, queues, sdmaUs: number(`sdma_${kfdId}`), cuOccupancy, evictedMs }];
+      });
     });
-    return { pid, pasid: number('pasid'), uses };
+    return { pid, pasid: readInteger(host, `${PROCESSES}/${pid}/pasid`), uses };
   });
 }
 
@@ -51,10 +58,10 @@ export function readKfdProcesses(host: Host, isAwake: (kfdId: number) => boolean
 export function vramByNode(host: Host): Map<number, number> | undefined {
   if (isMissing(host.stat(PROCESSES))) return undefined;
   const totals = new Map<number, number>();
-  for (const pid of numbersIn(host, PROCESSES)) {
-    for (const id of nodesOf(host, `${PROCESSES}/${pid}`)) {
-      totals.set(id, (totals.get(id) ?? 0) + (readInteger(host, `${PROCESSES}/${pid}/vram_${id}`) ?? 0));
-    }
+  for (const { folder, nodes } of numbersIn(host, PROCESSES).flatMap((pid) =>
+    contextsOf(host, `${PROCESSES}/${pid}`),
+  )) {
+    for (const id of nodes) totals.set(id, (totals.get(id) ?? 0) + (readInteger(host, `${folder}/vram_${id}`) ?? 0));
   }
   return totals;
 }

@@ -34,12 +34,23 @@ export interface GpuProcess extends ProcessIdentity {
 /** The inode that Linux gives the first pid namespace. */
 const HOST_NAMESPACE = 'pid:[4026531836]';
 const IDENTITY_FOR_MS = 5000;
+/** The compute runtime opens every GPU, and the driver then keeps less than this of its own on each. */
+const IDLE_CLIENT_BYTES = 4 << 20;
 
 interface Holder {
   pid: number;
   outside: boolean;
   clients: DrmClient[];
   kfd?: KfdProcess;
+  /** It has /dev/kfd open in a container, where its entry in KFD may not be found. */
+  computesInContainer?: boolean;
+}
+
+const isCompute = ({ kfd, computesInContainer = false }: Holder): boolean => kfd !== undefined || computesInContainer;
+
+function isInUse(holder: Holder, { engineNs, vramBytes = 0 }: DrmClient): boolean {
+  if (!isCompute(holder) || Object.values(engineNs).some(Boolean)) return true;
+  return !holder.kfd && vramBytes > IDLE_CLIENT_BYTES;
 }
 
 function total<T>(items: readonly T[], value: (item: T) => number | undefined): number | null {
@@ -72,17 +83,18 @@ export class ProcessTracker {
     this.inHostNamespace = valueOr(host.readLink('/proc/self/ns/pid'), HOST_NAMESPACE) === HOST_NAMESPACE;
   }
 
-  /** A client that several descriptors or processes share goes to the first of them. */
+  /** A client that several descriptors or processes share goes to a compute process, or else to the first that draws. */
   private drmHolders(open: ReadonlyMap<number, GpuDescriptors>): Map<number, Holder> {
     const counted = new Set<string>();
     const holders = new Map<number, Holder>();
-    for (const [pid, { drm }] of [...open].sort(([a], [b]) => a - b)) {
+    const rank = (pid: number): number => (this.computePids.has(pid) ? 0 : open.get(pid)?.isSeatManager ? 2 : 1);
+    for (const [pid, { drm, hasKfd }] of [...open].sort(([a], [b]) => rank(a) - rank(b) || a - b)) {
       const clients = drm.flatMap((descriptor) => {
         const client = parseFdinfo(valueOr(readText(this.host, `/proc/${pid}/fdinfo/${descriptor}`), ''));
         const key = `${client?.bdf} ${client?.id ?? `${pid}/${descriptor}`}`;
         return client && !counted.has(key) && counted.add(key) ? [client] : [];
       });
-      holders.set(pid, { pid, outside: false, clients });
+      holders.set(pid, { pid, outside: false, clients, computesInContainer: hasKfd && !this.inHostNamespace });
     }
     return holders;
   }
@@ -121,7 +133,7 @@ export class ProcessTracker {
     const before = this.last.engines.get(`${holder.pid} ${gpu?.bdf}`);
     const busiestNs = Math.max(0, ...Object.entries(engine_ns ?? {}).map(([name, ns]) => ns - (before?.[name] ?? 0)));
     const elapsedNs = (nowMs - this.last.atMs) * 1e6;
-    const isMeasured = before && engine_ns && elapsedNs > 0 && (!holder.kfd || busiestNs > 0);
+    const isMeasured = before && engine_ns && elapsedNs > 0 && (!isCompute(holder) || busiestNs > 0);
     // Newer kernels count compute memory in fdinfo too, so the two must not be added.
     const sizes = [total(uses, (use) => use.vramBytes), total(clients, (client) => client.vramBytes)];
     return {
@@ -132,7 +144,7 @@ export class ProcessTracker {
       bdf: gpu?.bdf ?? null,
       partitions:
         gpu?.partitions.filter(({ kfd_id }) => uses.some(({ kfdId }) => kfdId === kfd_id)).map(({ id }) => id) ?? [],
-      type: holder.kfd ? 'compute' : 'graphics',
+      type: isCompute(holder) ? 'compute' : 'graphics',
       vram_bytes: sizes.every((size) => size === null) ? null : Math.max(...sizes.map((size) => size ?? 0)),
       gtt_bytes: total(clients, (client) => client.gttBytes),
       engine_ns,
@@ -148,9 +160,9 @@ export class ProcessTracker {
     const rows = gpus.flatMap((gpu) => {
       const clients = holder.clients.filter(({ bdf }) => bdf === gpu.bdf);
       const uses = holder.kfd?.uses.filter(({ kfdId }) => gpu.partitions.some(({ kfd_id }) => kfd_id === kfdId)) ?? [];
-      // The compute runtime opens every GPU, and the driver then keeps a few pages of its own on each.
-      const isDrawing = clients.some(({ engineNs }) => !holder.kfd || Object.values(engineNs).some(Boolean));
-      return uses.length > 0 || isDrawing ? [this.row(holder, gpu, clients, uses, nowMs)] : [];
+      return uses.length > 0 || clients.some((client) => isInUse(holder, client))
+        ? [this.row(holder, gpu, clients, uses, nowMs)]
+        : [];
     });
     return rows.length === 0 && holder.kfd?.uses.length === 0 ? [this.row(holder, undefined, [], [], nowMs)] : rows;
   }

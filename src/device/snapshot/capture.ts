@@ -13,7 +13,7 @@ import { readPartitionTable } from '../partition-sample.js';
 import { ProcessTracker } from '../processes/tracker.js';
 import type { GpuReader } from '../reader.js';
 import type { GpuSample } from '../sampler.js';
-import { redact } from './redact.js';
+import { HOST_FILES, redact, USER_VARIABLES } from './redact.js';
 
 const WINDOW_MS = 100;
 const CPU_FILES = ['/proc/cpuinfo', '/sys/devices/system/cpu/cpu0/cache/index0/size'];
@@ -73,12 +73,12 @@ export async function captureSnapshot(machine: Host, readMore?: (monitor: Monito
   const log = new KernelLogFollower(host);
   log.poll();
   log.close();
-  // The log may name a process that has ended, so the names to replace are needed whatever runs now.
-  host.read('/etc/passwd');
+  // Any path or line of the log may hold a name, so the names to replace are needed whatever runs now.
+  for (const file of ['/etc/passwd', '/etc/group', '/etc/os-release', ...HOST_FILES]) host.read(file);
+  for (const name of ['HOME', ...USER_VARIABLES]) void host.env[name];
   host.read('/sys/module/amdgpu/parameters/bad_page_threshold');
   accessWarnings(host, samples);
   explainNoGpu(host);
-  host.read('/proc/sys/kernel/hostname');
   await readMore?.(monitor);
   return { snapshot: redact(host.recorded()), gpus: samples };
 }

@@ -28,6 +28,10 @@ export class Pseudonyms {
     return this.digest(serial ?? prefix, prefix.length);
   }
 
+  host(name: string): string {
+    return `host-${this.digest(name.toLowerCase().split('.')[0] ?? '', 6)}`;
+  }
+
   user(name: string): string {
     if (name === 'root' || name === '') return name;
     const pseudonym = this.users.get(name) ?? `user${this.users.size + 1}`;

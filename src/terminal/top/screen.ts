@@ -8,6 +8,8 @@ const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[2J';
 const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const ESCAPE_WAIT_MS = 50;
+/** The process group. The shell waits for all of it, `npm start` or `npx` included. */
+const WHOLE_JOB = 0;
 
 export interface Size {
   columns: number;
@@ -27,19 +29,25 @@ export class Screen {
     emitKeypressEvents(stdin, { escapeCodeTimeout: ESCAPE_WAIT_MS } as unknown as Interface);
     stdin.on('keypress', (_, key: Key) => {
       // Raw mode turns Ctrl-C and Ctrl-Z into plain keys.
-      const signal = key.ctrl && { c: 'SIGINT', z: 'SIGTSTP' }[key.name ?? ''];
-      if (signal) process.kill(process.pid, signal);
+      if (key.ctrl && key.name === 'c') process.kill(process.pid, 'SIGINT');
+      else if (key.ctrl && key.name === 'z') this.suspend(WHOLE_JOB);
       else onKey(key);
     });
     stdin.on('error', () => process.exit(128 + constants.signals.SIGHUP));
     stdout.on('resize', () => this.isOpen && this.open());
     process.on('exit', () => this.close());
     for (const signal of ENDING_SIGNALS) process.on(signal, () => process.exit(128 + constants.signals[signal]));
-    process.on('SIGTSTP', () => {
-      this.close();
-      process.kill(process.pid, 'SIGSTOP');
-      this.open();
-    });
+    process.on('SIGTSTP', this.onStop);
+    this.open();
+  }
+
+  private readonly onStop = (): void => this.suspend(process.pid);
+
+  /** Unlike SIGSTOP, SIGTSTP does nothing where there is no shell to resume the job, as under `ssh -t`. */
+  private suspend(target: number): void {
+    this.close();
+    process.off('SIGTSTP', this.onStop).kill(target, 'SIGTSTP');
+    process.on('SIGTSTP', this.onStop);
     this.open();
   }
 
