@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { metricOf } from '../../src/agent/metrics/names.js';
 import { Labels } from '../../src/agent/metrics/sink.js';
 import { SlowGpus } from '../../src/device/slow-gpus.js';
 import { hasProgram } from '../support/needs.js';
+import { scratch } from '../support/scratch.js';
 import { eventually, parseMetrics, run, stagedGpus, startAgent } from './harness.js';
 
 const GPU_0 = '{gpu="0",bdf="0000:05:00.0"}';
@@ -99,6 +101,27 @@ test('a GPU is slow only when its reads are late again and again', () => {
     slow.turnTo(undefined, nowMs);
   }
   expect(found).toEqual([1]);
+});
+
+test('a slow GPU is set aside for as long as it is slow, and costs the others nothing more', async () => {
+  const { root, folders } = stagedGpus(3);
+  const folder = scratch({
+    slow: '',
+    'slow.cjs': `const fs = require('node:fs');
+      const { readSync, read } = fs;
+      const isSlow = (fd) => fs.readlinkSync('/proc/self/fd/' + fd) === '${folders[1]}/gpu_busy_percent' && fs.existsSync(__dirname + '/slow');
+      const wait = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+      fs.readSync = (...args) => (isSlow(args[0]) && wait(), readSync(...args));
+      fs.read = (...args) => setTimeout(read, isSlow(args[0]) ? 300 : 0, ...args);`,
+  });
+  const agent = await startAgent({ root, env: { NODE_OPTIONS: `--require ${folder}/slow.cjs` } });
+  const states = async () => (await agent.get('/status')).gpus.map(({ state }) => state).join();
+  await eventually(async () => expect(await states()).toBe('active,hung,active'));
+  const { samples } = await agent.get('/agent');
+  await eventually(async () => expect((await agent.get('/agent')).samples).toBeGreaterThan(samples + 20));
+  expect(await states()).toBe('active,hung,active');
+  rmSync(`${folder}/slow`);
+  await eventually(async () => expect(await states()).toBe('active,active,active'));
 });
 
 test('on 16 GPUs, pcie_bw is never read, and all are in the scrape', async () => {

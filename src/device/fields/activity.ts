@@ -35,7 +35,7 @@ const vanGoghActivity = percent(
 );
 
 /** An engine's instances across the GPU. Tables 1.6 to 1.8 list them by partition. */
-export function acrossPartitions(table: MetricsTable, name: string): Series | undefined {
+function acrossPartitions(table: MetricsTable, name: string): Series | undefined {
   if (table.has(name)) return trimmed(table.values(name));
   let values: number[] = [];
   const count = Math.min(table.value('num_partition') || MAX_PARTITIONS, MAX_PARTITIONS);
