@@ -92,11 +92,11 @@ export class DeviceArray<N extends ScalarName = ScalarName> extends TypedMemory<
 
   /** The elements, once all the work queued on them is done. */
   read(): Promise<HostArray<N>> {
-    return this.stream.read(this);
+    return this.stream.home.read(this);
   }
 
   write(values: ArrayLike<number | bigint>): void {
-    this.stream.write(this, values);
+    this.stream.home.write(this, values);
   }
 }
 

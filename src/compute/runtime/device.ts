@@ -28,7 +28,7 @@ export class Device extends Stream {
   /** Another queue, whose work may overlap with this one's. */
   stream(): Stream {
     this.context.requireOpen();
-    return new Stream(this.context, new Lane(this.context, ++this.streams));
+    return new Stream(this.context, new Lane(this.context, ++this.streams), this);
   }
 
   /** Records what `record` queues on the stream that it is given, without running it. */

@@ -11,7 +11,7 @@ interface Step {
 }
 
 class Recorder implements Sink {
-  readonly immediate = false;
+  readonly live = false;
   readonly steps: Step[] = [];
   readonly gates: Promise<unknown>[] = [];
   readonly allocations = new Set<Allocation>();
@@ -71,7 +71,7 @@ export class Graph {
     if (this.arrays.some(({ freed }) => freed)) throw new InputError('an array of the graph was used after free()');
     if (on.context !== context) throw new InputError('a graph runs on the device that recorded it');
     for (const allocation of allocations) on.sink.touch(allocation);
-    if (context.recording || !on.sink.immediate) {
+    if (context.recording || !on.sink.live) {
       // Step by step, so that a trace or an outer graph sees each.
       for (const { work, describe } of steps) on.sink.enqueue(work, describe, this.compiling);
     } else if (steps.length > 0) {

@@ -15,8 +15,8 @@ export interface Allocation {
 
 /** Where a stream's work goes: to the device, or into a graph. */
 export interface Sink {
-  /** Whether work runs inside `enqueue`, so that its arguments need no copy. */
-  readonly immediate: boolean;
+  /** Whether it is an open stream, whose work goes to the device and is not kept. */
+  readonly live: boolean;
   touch(allocation: Allocation): void;
   enqueue(work: Work, describe: () => Activity, gate?: Promise<unknown>): void;
   /** The live stream, for what a graph cannot hold. */
@@ -25,9 +25,8 @@ export interface Sink {
 
 /** A driver's stream. */
 export class Lane implements Sink {
-  readonly immediate = true;
+  live = true;
   readonly handle: Handle;
-  private destroyed = false;
   /** A wait that covers all the work so far. */
   private settling?: Promise<void>;
 
@@ -41,7 +40,7 @@ export class Lane implements Sink {
 
   lane(): Lane {
     this.context.requireOpen();
-    if (this.destroyed) throw new InputError('the stream has been closed');
+    if (!this.live) throw new InputError('the stream has been closed');
     return this;
   }
 
@@ -58,7 +57,7 @@ export class Lane implements Sink {
 
   /** Holds this stream's later work until another's work so far is done. */
   follow(other: Lane): void {
-    if (other === this || other.destroyed) return;
+    if (other === this || !other.live) return;
     const event = other.context.takeEvent();
     this.enqueue((stream) => {
       other.context.driver.record(event, other.handle);
@@ -84,7 +83,7 @@ export class Lane implements Sink {
   async destroy(): Promise<void> {
     if (!this.context.lanes.delete(this)) return;
     for (let done: Promise<void> | undefined; done !== this.settle(); await done) done = this.settle();
-    this.destroyed = true;
+    this.live = false;
     await submitted(() => this.context.driver.destroyStream(this.handle));
   }
 }

@@ -20,9 +20,13 @@ export class Stream {
   constructor(
     readonly context: Context,
     readonly sink: Sink,
-    /** Where arrays are read and written, if not here. A graph's recorder does not outlive the recording. */
-    private readonly home?: Stream,
+    private readonly device?: Stream,
   ) {}
+
+  /** Where its arrays are read and written: here, or on the device once they outlive a stream or a recording. */
+  get home(): Stream {
+    return this.sink.live ? this : (this.device ?? this);
+  }
 
   get info(): DeviceInfo {
     return this.context.driver.info;
@@ -31,7 +35,7 @@ export class Stream {
   /** An array with no defined contents. */
   empty<N extends ScalarName>(type: Scalar<N>, length: number): DeviceArray<N> {
     requireType(type);
-    return new DeviceArray(type, length, this.home ?? this, allocate(this.context, 'device', type, length));
+    return new DeviceArray(type, length, this, allocate(this.context, 'device', type, length));
   }
 
   zeros<N extends ScalarName>(type: Scalar<N>, length: number): DeviceArray<N> {
@@ -48,7 +52,7 @@ export class Stream {
 
   pinned<N extends ScalarName>(type: Scalar<N>, length: number): PinnedArray<N> {
     requireType(type);
-    return new PinnedArray(type, length, this.home ?? this, allocate(this.context, 'pinned', type, length));
+    return new PinnedArray(type, length, this, allocate(this.context, 'pinned', type, length));
   }
 
   private addressOf(array: TypedMemory): Handle {
@@ -130,7 +134,7 @@ export class Stream {
     const loaded = context.load(kernel, resolved.block);
     const packed = packArguments(kernel, args as unknown[], context, sink);
     if (resolved.grid.includes(0)) return;
-    const slots = sink.immediate && !loaded.compiling && !isBacklogged() ? packed : packed.slice();
+    const slots = sink.live && !loaded.compiling && !isBacklogged() ? packed : packed.slice();
     sink.enqueue(
       (stream) => context.driver.launch(loaded.handle, resolved, slots, stream),
       () => ({ kind: 'kernel', name: kernel.name, shape: resolved }),

@@ -42,7 +42,9 @@ export const RUNTIME_CASES = {
     expect(await end.since(start)).toBeGreaterThan(0);
     double(first, x);
     expect(await list(x)).toEqual([20, 24]);
+    const made = first.from(u32, [7]);
     await first.close();
+    expect(await list(made)).toEqual([7]);
     expect(() => double(first, x)).toThrow('the stream has been closed');
   },
 
