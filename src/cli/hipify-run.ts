@@ -4,7 +4,7 @@ import { printable } from '../core/printable.js';
 import { formatCount, plural } from '../core/units.js';
 import { HIP_VERSION } from '../hipify/catalogue.js';
 import { unifiedDiff } from '../hipify/diff.js';
-import { type Input, listInputs, STDIN } from '../hipify/inputs.js';
+import { type Input, listInputs, type OnSkip, STDIN } from '../hipify/inputs.js';
 import { type FileFacts, type PortedFile, portFiles } from '../hipify/port.js';
 import { buildReport, type PortReport } from '../hipify/report.js';
 import { writeCopy, writeInPlace, writeOutput } from '../hipify/write.js';
@@ -36,13 +36,17 @@ export interface HipifyOptions extends FormatOptions {
 
 const wantsReport = (options: HipifyOptions): boolean => !!(options.report || options.json || options.format);
 
-function inputsFor(paths: string[], { out, inPlace, outputFile, exclude = [] }: HipifyOptions): Input[] {
+function inputsFor(
+  paths: string[],
+  { out, inPlace, outputFile, exclude = [] }: HipifyOptions,
+  onSkip: OnSkip,
+): Input[] {
   if (paths.length === 0 && isatty(0)) throw new InputError('name a file or a folder, or pipe the source in');
   const named = paths.length > 0 ? paths : [STDIN];
   if (named.includes(STDIN) && (inPlace || out !== undefined)) {
     throw new InputError('standard input has no place to be written to', 'Use -o FILE.');
   }
-  const inputs = listInputs(named, exclude, out);
+  const inputs = listInputs(named, exclude, onSkip, out);
   const sources = inputs.filter(({ type }) => type === 'source').length;
   if (sources === 0 && exclude.length === 0)
     throw new InputError(`found no C, C++ or CUDA source in ${named.join(', ')}`);
@@ -91,18 +95,20 @@ export function runHipify(paths: string[], options: HipifyOptions): void {
     print(`HIP version ${HIP_VERSION}\n`);
     return;
   }
-  const inputs = inputsFor(paths, options);
+  const warnings: string[] = [];
+  const onSkip = (reason: string) => warnings.push(`skipped: ${reason}`);
+  const inputs = inputsFor(paths, options, onSkip);
   const silent = !options.output || !!options.examine;
-  const writes = !silent && (!!options.inPlace || options.out !== undefined || options.outputFile !== undefined);
+  const toFile = options.outputFile !== undefined && options.outputFile !== '-';
+  const writes = !silent && (!!options.inPlace || options.out !== undefined || toFile);
   const prints = !silent && !writes && !wantsReport(options);
   const alone = inputs.length === 1 && !!inputs[0]?.named;
 
-  const warnings: string[] = [];
   const all: FileFacts[] = [];
   // Nothing is written until everything has been read, so that a bad file leaves no half-done tree.
   const held: PortedFile[] = [];
   const how = { inText: !!(options.inText || options.asPerl), alwaysInclude: !!options.asPerl };
-  for (const file of portFiles(inputs, how, (reason) => warnings.push(`skipped: ${reason}`))) {
+  for (const file of portFiles(inputs, how, onSkip)) {
     all.push(file.facts);
     if (writes) held.push(file);
     if (prints) show(file, options, alone);

@@ -19,6 +19,8 @@ export interface Input {
   named: boolean;
 }
 
+export type OnSkip = (reason: string) => void;
+
 function attempt<Result>(path: string, read: () => Result): Result {
   try {
     return read();
@@ -33,12 +35,18 @@ function typeOf(entry: Dirent): Input['type'] | undefined {
   return undefined;
 }
 
-function* walk(folder: string, relative: string, excluded: Set<string>): Generator<Input> {
-  const entries = attempt(folder, () => readdirSync(folder, { withFileTypes: true }));
+function* walk(folder: string, relative: string, excluded: Set<string>, onSkip: OnSkip): Generator<Input> {
+  let entries: Dirent[] = [];
+  try {
+    entries = attempt(folder, () => readdirSync(folder, { withFileTypes: true }));
+  } catch (error) {
+    if (relative === '') throw error;
+    onSkip(errorCause(error));
+  }
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const [path, type] = [join(folder, entry.name), typeOf(entry)];
     if (NEVER_WALKED.has(entry.name) || (excluded.size > 0 && excluded.has(resolve(path)))) continue;
-    if (entry.isDirectory()) yield* walk(path, join(relative, entry.name), excluded);
+    if (entry.isDirectory()) yield* walk(path, join(relative, entry.name), excluded, onSkip);
     else if (type) yield { path, relative: join(relative, entry.name), type, named: false };
   }
 }
@@ -50,7 +58,12 @@ function placeOf(path: string, isFolder: boolean, alone: boolean): string {
 }
 
 /** The named files, whatever their endings, and all that the named folders hold: each once, in a fixed order. */
-export function listInputs(paths: readonly string[], exclude: readonly string[], copyFolder?: string): Input[] {
+export function listInputs(
+  paths: readonly string[],
+  exclude: readonly string[],
+  onSkip: OnSkip,
+  copyFolder?: string,
+): Input[] {
   const isExcluded = (path: string) => exclude.some((other) => `${resolve(path)}/`.startsWith(`${resolve(other)}/`));
   // A copy inside the tree is no part of the next one.
   const excluded = new Set([...exclude, copyFolder ?? []].flat().map((path) => resolve(path)));
@@ -62,7 +75,7 @@ export function listInputs(paths: readonly string[], exclude: readonly string[],
     const relative = placeOf(path, isFolder, paths.length === 1);
     if (!isFolder) inputs.set(real, { path, relative, type: 'source', named: true });
     else {
-      for (const input of walk(path, '', excluded)) {
+      for (const input of walk(path, '', excluded, onSkip)) {
         const key = join(real, input.relative);
         if (!inputs.has(key)) inputs.set(key, { ...input, relative: join(relative, input.relative) });
       }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { decodeSource } from './encoding.js';
-import { type Input, readSource, STDIN } from './inputs.js';
+import { type Input, type OnSkip, readSource, STDIN } from './inputs.js';
 import { type Review, review } from './review/review.js';
 import { tokenize } from './tokens.js';
 import { type Rename, type TranslateOptions, translate } from './translate.js';
@@ -45,11 +45,7 @@ function portFile(input: Input, options: PortOptions): PortedFile {
 }
 
 /** Translates and reviews the sources one by one. A folder's unreadable source is skipped; a named one is an error. */
-export function* portFiles(
-  inputs: readonly Input[],
-  options: PortOptions,
-  onSkip: (reason: string) => void,
-): Generator<PortedFile> {
+export function* portFiles(inputs: readonly Input[], options: PortOptions, onSkip: OnSkip): Generator<PortedFile> {
   for (const input of inputs.filter(({ type }) => type === 'source')) {
     let ported: PortedFile;
     try {

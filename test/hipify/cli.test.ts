@@ -2,8 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { listInputs } from '../../src/hipify/inputs.js';
 import { gfxkit, gfxkitJson } from '../support/cli.js';
-import { hasProgram } from '../support/needs.js';
+import { hasProgram, isRoot } from '../support/needs.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 
 const CUDA = 'cudaFree(p); // cudaFree\n';
@@ -21,7 +22,26 @@ function project(files) {
   };
 }
 
+it.skipIf(!isRoot())('passes over a folder that the user may not read, with a warning', () => {
+  const cwd = scratch({ 'src/a.cu': CUDA, 'src/private/b.cu': CUDA });
+  chmodSync(cwd, 0o755);
+  chmodSync(join(cwd, 'src/private'), 0o700);
+  const skipped = [];
+  process.seteuid(65534);
+  try {
+    expect(listInputs([join(cwd, 'src')], [], (reason) => skipped.push(reason))).toMatchObject([{ relative: 'a.cu' }]);
+  } finally {
+    process.seteuid(0);
+  }
+  expect(skipped).toEqual([expect.stringContaining('private: permission denied')]);
+});
+
 describe('printing', () => {
+  it('takes -o - for standard output', () => {
+    const { run, list } = project({ 'a.cu': CUDA });
+    expect([run('a.cu', '-o', '-').stdout, list()]).toEqual([HIP, ['a.cu']]);
+  });
+
   it('prints a file or standard input, and writes nothing', () => {
     const { run, read, list } = project({ 'a.cu': CUDA });
     expect(run('a.cu')).toEqual({ status: 0, stdout: HIP, stderr: '' });
