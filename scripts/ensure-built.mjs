@@ -9,6 +9,7 @@ const BUILT = 'dist/.built';
 const WARM_UPS = [
   'analyze scripts/warm-up --all',
   'complete -- x',
+  'inspect scripts/warm-up',
   '--root src',
   '--simulate',
   '--simulate=radeon --json',

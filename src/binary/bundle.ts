@@ -88,18 +88,15 @@ function parserFor(bytes: Bytes): ((bytes: Bytes) => Parsed) | undefined {
 
 export const isBundle = (bytes: Bytes): boolean => parserFor(bytes) !== undefined;
 
-const ZEROS = Buffer.alloc(4096);
+const PAGE_BYTES = 4096;
 
 function afterPadding(bytes: Bytes, start: number): number {
   let at = start;
   while (at < bytes.size) {
-    const chunk = bytes.peek(at, ZEROS.length);
+    const chunk = bytes.peek(at, PAGE_BYTES);
     if (chunk.length === 0) throw damaged('the file shrank while it was read');
-    if (!chunk.equals(ZEROS.subarray(0, chunk.length))) {
-      let zeros = 0;
-      while (chunk[zeros] === 0) zeros++;
-      return at + zeros;
-    }
+    const zeros = chunk.toString('latin1').search(/[^\0]/);
+    if (zeros >= 0) return at + zeros;
     at += chunk.length;
   }
   return at;

@@ -5,6 +5,7 @@ export class Bytes {
   constructor(
     readonly size: number,
     private readonly fetch: (offset: number, length: number) => Buffer,
+    private readonly start = 0,
   ) {}
 
   static of(data: Uint8Array): Bytes {
@@ -15,14 +16,14 @@ export class Bytes {
   read(offset: number, length: number, what: string): Buffer {
     this.check(offset, length, what);
     if (length > MAX_PART_BYTES) throw damaged(`${what} is larger than 2 GiB`);
-    const bytes = this.fetch(offset, length);
+    const bytes = this.fetch(this.start + offset, length);
     if (bytes.length < length) throw damaged(`${what} is cut off`);
     return bytes;
   }
 
   /** Up to `length` bytes: fewer at the end. */
   peek(offset: number, length: number): Buffer {
-    return offset < this.size ? this.fetch(offset, Math.min(length, this.size - offset)) : Buffer.alloc(0);
+    return offset < this.size ? this.fetch(this.start + offset, Math.min(length, this.size - offset)) : Buffer.alloc(0);
   }
 
   startsWith(magic: string): boolean {
@@ -31,7 +32,7 @@ export class Bytes {
 
   slice(offset: number, length: number, what: string): Bytes {
     this.check(offset, length, what);
-    return new Bytes(length, (inner, count) => this.fetch(offset + inner, count));
+    return new Bytes(length, this.fetch, this.start + offset);
   }
 
   from(offset: number): Bytes {
@@ -54,5 +55,6 @@ export const u64 = (bytes: Buffer, offset: number): number =>
 
 export function cString(bytes: Buffer, offset: number, limit = 256): string {
   const text = bytes.toString('latin1', offset, offset + limit);
-  return text.split('\0', 1)[0] ?? '';
+  const end = text.indexOf('\0');
+  return end < 0 ? text : text.slice(0, end);
 }

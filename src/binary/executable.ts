@@ -54,7 +54,8 @@ export function elfSegments(file: Bytes, header: Buffer, type: number): { flags:
   const table = file.read(u64(header, 32), header.readUInt16LE(56) * SEGMENT_HEADER_BYTES, 'the ELF segment table');
   const segments = [];
   for (let at = 0; at < table.length; at += SEGMENT_HEADER_BYTES) {
-    if (table.readUInt32LE(at) !== type) continue;
+    // The low byte rules out most, at a tenth of the cost.
+    if (table[at] !== (type & 0xff) || table.readUInt32LE(at) !== type) continue;
     segments.push({
       flags: table.readUInt32LE(at + 4),
       content: file.slice(u64(table, at + 8), u64(table, at + 32), 'an ELF segment'),
@@ -89,20 +90,24 @@ export function readElf(file: Bytes): Elf {
   };
 }
 
+const padded = (length: number): number => Math.ceil(length / 4) * 4;
+
 /** The content of each note with this owner and type. */
-export function* elfNotes(elf: Elf, owner: string, type: number): Generator<Bytes> {
-  const padded = (length: number) => Math.ceil(length / 4) * 4;
+export function elfNotes(elf: Elf, owner: string, type: number): Bytes[] {
+  const found: Bytes[] = [];
   for (const notes of elf.noteSections()) {
     for (let at = 0; at + 12 <= notes.size; ) {
       const head = notes.peek(at, 32);
-      const [nameBytes, contentBytes] = [head.readUInt32LE(0), head.readUInt32LE(4)];
+      const nameBytes = head.readUInt32LE(0);
+      const contentBytes = head.readUInt32LE(4);
       if (nameBytes + contentBytes === 0) break;
       const start = at + 12 + padded(nameBytes);
       const content = notes.slice(start, contentBytes, 'an ELF note');
-      if (head.readUInt32LE(8) === type && cString(head, 12, nameBytes) === owner) yield content;
+      if (head.readUInt32LE(8) === type && cString(head, 12, nameBytes) === owner) found.push(content);
       at = start + padded(contentBytes);
     }
   }
+  return found;
 }
 
 /** The sections of a Windows executable or DLL, whose names are cut to eight characters. */

@@ -11,12 +11,14 @@ export function openBytes(path: string): { bytes: Bytes; close(): void } {
   // Without O_NONBLOCK, opening a named pipe waits for a writer.
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const stats = fstatSync(descriptor);
-  let [block, blockAt] = [Buffer.alloc(0), 0];
+  let block = Buffer.alloc(0);
+  let blockAt = 0;
   const bytes = new Bytes(stats.isFile() ? stats.size : 0, (offset, length) => {
     // Headers are read in many small pieces that lie close together.
     if (offset < blockAt || offset + length > blockAt + block.length) {
       const buffer = Buffer.allocUnsafe(Math.max(length, MIN_READ_BYTES));
-      [block, blockAt] = [buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset)), offset];
+      block = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset));
+      blockAt = offset;
     }
     return block.subarray(offset - blockAt, offset - blockAt + length);
   });

@@ -89,7 +89,9 @@ async function scanFile(
 
 function kindOf(path: string): 'folder' | 'wheel' | 'file' {
   try {
-    if (statSync(path).isDirectory()) return 'folder';
+    const stats = statSync(path);
+    if (stats.isDirectory()) return 'folder';
+    if (!stats.isFile()) throw new Error('it is a pipe or a device; save it as a file first');
     const { bytes, close } = openBytes(path);
     const zipped = bytes.startsWith('PK\x03\x04');
     close();

@@ -3,6 +3,7 @@ import { answerFor } from '../binary/answer.js';
 import { inspect } from '../binary/inspect.js';
 import type { Kernel } from '../binary/kernels.js';
 import { matchTargets } from '../binary/target-id.js';
+import { InputError } from '../core/errors.js';
 import { openHost } from '../device/machine.js';
 import { readCards, workingCards } from '../doctor/machine/hardware.js';
 import { csvLine, toCsv } from '../io/csv-writer.js';
@@ -61,7 +62,15 @@ async function gpusAsked(names: string[] | undefined, command: Command): Promise
   });
 }
 
-async function run(path: string, options: Options, command: Command): Promise<void> {
+/** In `--gpu gfx942 FILE`, the list of GPUs has taken the path too. */
+function pathAfter(gpus: string[] = []): string {
+  const path = gpus.length > 1 ? gpus.pop() : undefined;
+  if (path === undefined) throw new InputError('name a file or a folder to inspect');
+  return path;
+}
+
+async function run(named: string | undefined, options: Options, command: Command): Promise<void> {
+  const path = named ?? pathAfter(options.gpu);
   const format = formatOf(options);
   const gpus = [...new Set(await gpusAsked(options.gpu, command))];
   const printer = options.kernels || options.kernel !== undefined ? kernelPrinter(format) : undefined;
@@ -88,7 +97,8 @@ async function run(path: string, options: Options, command: Command): Promise<vo
 export function define(command: Command): void {
   command
     .description('Show which GPUs a library, program, code object, wheel or whole folder has code for.')
-    .argument('<path>', 'a file, or a folder such as a Python environment')
+    .usage('[options] <path>')
+    .argument('[path]', 'a file, or a folder such as a Python environment')
     .option('-g, --gpu <name...>', "answer for these GPUs, not this machine's; exit 1 if one has no code")
     .addOption(
       new Option('--targets', 'list only the targets, without unpacking any code').conflicts(['kernels', 'kernel']),

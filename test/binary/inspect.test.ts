@@ -62,6 +62,11 @@ test('--gpu answers first, and names the files that leave the GPU out', () => {
   expect(answer('gfx1030')).toMatchObject({ status: 1, stdout: expect.stringMatching(/^No/) });
 });
 
+test('the path may follow --gpu', () => {
+  expect(gfxkit(['inspect', '--gpu', 'gfx942', 'mixed.so'], { cwd }).stdout).toMatch(/^Yes/);
+  expect(gfxkit(['inspect', '--gpu', 'gfx942'], { cwd }).status).toBe(2);
+});
+
 test('a folder with a file for each target, and none for the GPU, leaves it out', () => {
   const root = scratch({
     'libtorch_hip.so': library(bundle(['gfx942', 'gfx1100', 'gfx1151'])),
@@ -98,6 +103,7 @@ test('kernels in each format, with names kept as text', () => {
 
 test.each([
   ['notes.txt', 'is not a library'],
+  ['/dev/null', 'pipe or a device'],
   ['absent', 'no such file'],
   ['env/lib/cut.so', 'damaged or cut off'],
   ['huge.co', 'claim to hold'],
