@@ -15,14 +15,16 @@ export {
 } from '../src/core/units.js';
 export { boundName } from '../src/counters/bound.js';
 export { ACTION_TEXTS } from '../src/device/kernel-log/diagnoses.js';
-export { usedOfTotal, valueText } from '../src/terminal/device/values.js';
+export { shortName, usedOfTotal, valueText } from '../src/terminal/device/values.js';
 
 export const formatTime = (ns: number): string => formatNanoseconds(ns).replace('us', 'µs');
 
 export const formatDate = (ms: number | string): string =>
   new Date(ms).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+/** Only a plain word is changed, never a path or a name from code. */
+export const capitalised = (text: string): string =>
+  text.replace(/^[a-z](?=[a-z]*([ ,]|$))/, (letter) => letter.toUpperCase());
 
 const ACRONYMS = /\b(ecc|xgmi|gfx|vram|gtt|cpu|npu|hbm|xcd|aid|vcn|jpeg|numa|vbios|oam|dram|vr|id|gemm)\b/g;
 const UNIT_SUFFIX = /_(bytes_per_s|gt_per_s|gbit_per_s|percent|bytes|lanes|bits|mhz|rpm|mv|c|w|j)$/;

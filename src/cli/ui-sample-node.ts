@@ -35,7 +35,7 @@ export async function playSamplePast(agent: Agent): Promise<void> {
   for (let ago = PAST_S; ago > 0; ago--) {
     agoMs = ago * 1000;
     const gpus = monitor.sample({
-      fields: [...PULSE_FIELDS, 'vram_total_bytes'],
+      fields: [...PULSE_FIELDS, 'vram_total_bytes', 'ecc_correctable', 'ecc_uncorrectable'],
       windowMs: 0,
       steadyForMs: PAST_S * 1000,
     }) as Frame['gpus'];

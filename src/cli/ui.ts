@@ -16,6 +16,7 @@ import { findNode, type NodeOptions } from './ui-node.js';
 interface Options extends NodeOptions {
   port?: number;
   merge?: boolean;
+  chip?: string;
   force?: boolean;
 }
 
@@ -80,7 +81,7 @@ async function run(paths: string[], options: Options, command: Command): Promise
   if (notice) note(`gfxkit: ${notice}\nShowing a simulated node${own.length > 0 ? '' : ' and generated samples'}.`);
   const showing: Showing = {
     session: { version: VERSION, served_by: 'ui', node: found !== undefined, notice, exported_ms: null },
-    sources: notice && own.length === 0 ? SAMPLES : own,
+    sources: notice && own.length === 0 ? SAMPLES : own.map((source) => ({ ...source, chip: options.chip })),
     node: found?.node,
   };
   try {
@@ -107,6 +108,7 @@ export function define(command: Command): void {
     .option('--export <file>', 'write one HTML page that stands alone, and exit')
     .option('--force', 'let --export replace a file')
     .option('--merge', 'show all the traces as one')
+    .option('--chip <name>', 'the GPU of a workload that does not say, such as MI300X or gfx1151')
     .option('--data-dir <folder>', 'show the agent that runs on this folder (env: GFXKIT_DATA_DIR)')
     .option('--url <url>', 'show the agent at this URL')
     .addOption(new Option('--prometheus <url>', 'map the fleet that this server knows').env('GFXKIT_PROMETHEUS'))

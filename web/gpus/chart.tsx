@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import type { HistoryField } from '../../src/agent/pulse.js';
 import { titleOf, valueText } from '../format.js';
-import { Card } from '../parts/basics.js';
+import { Card, Swatch } from '../parts/basics.js';
 import { useWidth } from '../parts/size.js';
 import { Empty } from '../parts/states.js';
 import { showTip } from '../parts/tooltip.js';
@@ -73,7 +73,7 @@ function optionsOf(now: () => ChartProps, width: number): uPlot.Options {
       {
         ...axis,
         size: 28,
-        space: 90,
+        space: 64,
         values: [
           [864e5, '{MMM} {D}'],
           [6e4, '{HH}:{mm}'],
@@ -121,9 +121,15 @@ function Plot(props: ChartProps) {
 }
 
 export function Chart({ history, field, reason }: ChartProps & { reason?: string | undefined }) {
+  const legend = history.gpus.map(({ index }, at) => (
+    <Swatch key={index} colour={`var(--${seriesName(index)})`}>
+      {at === 0 && 'GPU '}
+      {index}
+    </Swatch>
+  ));
   const hasValues = history.gpus.some(({ fields }) => fields[field]?.mean.some((value) => value !== null));
   return (
-    <Card title={TITLES[field] ?? titleOf(field)}>
+    <Card title={TITLES[field] ?? titleOf(field)} actions={history.gpus.length > 1 && legend}>
       {hasValues ? (
         <Plot history={history} field={field} />
       ) : (

@@ -3,12 +3,11 @@ import type { HistoryField } from '../../src/agent/pulse.js';
 import { HISTORY_SPANS } from '../../src/server/ui/protocol.js';
 import { useAnswer } from '../api.js';
 import { formatSeconds } from '../format.js';
-import { Card, Swatch } from '../parts/basics.js';
+import { Card } from '../parts/basics.js';
 import { Segments, Select } from '../parts/controls.js';
 import { between } from '../parts/heat.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { choiceParam, link, numberParam } from '../route.js';
-import { seriesName } from '../theme.js';
 import { CHART_MARGINS, Chart } from './chart.js';
 import { type History, NodePage } from './node.js';
 
@@ -85,14 +84,9 @@ export function HistoryPage() {
       <Loaded answer={answer}>
         {(all) => {
           const history = onlyGpu(all, gpu);
-          const legend = history.gpus.map(({ index }) => (
-            <Swatch key={index} colour={`var(--${seriesName(index)})`}>
-              GPU {index}
-            </Swatch>
-          ));
           return (
             <>
-              <Card title="Jobs" note="shaded in the charts" actions={legend}>
+              <Card title="Jobs" note="shaded in the charts">
                 <JobStrip history={history} />
               </Card>
               {FIELDS.map((field) => (

@@ -8,7 +8,7 @@ import { type Column, Table } from '../parts/table.js';
 import { numberParam, setParams } from '../route.js';
 import { NodePage } from './node.js';
 
-const [WIDTH, HEIGHT] = [900, 480];
+const [WIDTH, HEIGHT] = [1060, 470];
 const [CENTRE_X, CENTRE_Y] = [WIDTH / 2, HEIGHT / 2];
 type Point = { x: number; y: number };
 
@@ -26,12 +26,12 @@ function arrange(gpus: TopologyRow[]) {
     y: CENTRE_Y - height * Math.cos(angle),
   });
   const isAlone = gpus.length === 1;
-  const places = gpus.map((gpu) => (isAlone ? { x: CENTRE_X + 130, y: CENTRE_Y } : pointAt(angleOf(gpu), 230, 200)));
+  const places = gpus.map((gpu) => (isAlone ? { x: CENTRE_X + 130, y: CENTRE_Y } : pointAt(angleOf(gpu), 225, 215)));
   const nodes = [...new Set(ordered.map(({ numa_node }) => numa_node))];
   const cpus = nodes.map((node) => {
     const own = gpus.filter(({ numa_node }) => numa_node === node);
     const angle = nodes.length === 1 ? Math.PI / 2 : own.reduce((all, gpu) => all + angleOf(gpu), 0) / own.length;
-    return { node, own, ...(isAlone ? { x: CENTRE_X - 130, y: CENTRE_Y } : pointAt(angle, 385, 215)) };
+    return { node, own, ...(isAlone ? { x: CENTRE_X - 130, y: CENTRE_Y } : pointAt(angle, 460, 205)) };
   });
   return { places, cpus };
 }
@@ -52,7 +52,9 @@ function Picture({ gpus, picked }: { gpus: TopologyRow[]; picked: number | undef
   const { places, cpus } = arrange(gpus);
   const line = (type: string, from: Point | undefined, to: Point | undefined, ends: number[]) => {
     const emphasis = picked === undefined ? '' : ends.includes(picked) ? 'lit' : 'faded';
-    return <line class={`${type} ${emphasis}`} x1={from?.x} y1={from?.y} x2={to?.x} y2={to?.y} />;
+    // A link to a CPU bends outwards, around the GPUs between.
+    const bend = type === 'pcie' ? `Q${from?.x} ${to?.y} ` : 'L';
+    return <path class={`${type} ${emphasis}`} d={`M${from?.x} ${from?.y}${bend}${to?.x} ${to?.y}`} fill="none" />;
   };
   return (
     <svg class="diagram topology" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} aria-label="The GPUs and their links">

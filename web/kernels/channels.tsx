@@ -3,7 +3,7 @@ import type { MetricValue } from '../../src/counters/report.js';
 import { formatNumber, formatShort, formatValue } from '../format.js';
 import { Card, Stat, Stats, shown } from '../parts/basics.js';
 import { Select } from '../parts/controls.js';
-import { HeatCell, HeatScale, onGridKey } from '../parts/heat.js';
+import { between, HeatCell, HeatScale, onGridKey } from '../parts/heat.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { param } from '../route.js';
 import { useMetrics } from './metrics.js';
@@ -27,6 +27,8 @@ function HeatMap({ metrics, dies }: { metrics: MetricValue[]; dies: number | nul
   const values = channels.flatMap(({ avg }) => avg ?? []);
   const [least, most, mean] = [Math.min(...values), Math.max(...values), sum(values) / values.length];
   const { unit } = chosen;
+  // An even load lands in the middle of the scale, so that it does not look hot.
+  const top = Math.max(most, 2 * mean);
   const whose = (value: number) => `channel ${channels.find(({ avg }) => avg === value)?.series}`;
   const rows = Array.from({ length: Math.ceil(channels.length / COLUMNS) }, (_, row) =>
     channels.slice(row * COLUMNS, (row + 1) * COLUMNS),
@@ -60,7 +62,7 @@ function HeatMap({ metrics, dies }: { metrics: MetricValue[]; dies: number | nul
             own.map(({ series, avg, unavailable }, at) => (
               <HeatCell
                 key={series}
-                share={avg === null ? null : most > 0 ? avg / most : 0}
+                share={avg === null ? null : between(avg, 0, top)}
                 text={avg === null ? 'n/a' : formatShort(avg)}
                 tip={`Channel ${series}\n${avg === null ? unavailable : `${formatValue(avg)} ${unit}`}`}
                 isFirst={row + at === 0}
@@ -69,7 +71,7 @@ function HeatMap({ metrics, dies }: { metrics: MetricValue[]; dies: number | nul
           ])}
         </fieldset>
         <div class="legend">
-          <HeatScale low="0" high={formatShort(most)} />
+          <HeatScale low="0" high={formatShort(top)} />
         </div>
       </Card>
     </>

@@ -25,7 +25,7 @@ const columnsOf = ({ unit, kind }: HotspotProfile): (Column<Hotspot> | false)[] 
   share('Share', (row) => row.percent),
   kind !== 'host_trap' &&
     number('Stalled', ({ stalled, weight }) => stalled && (100 * stalled) / weight, formatPercent),
-  text('Mostly waits for', (row) => row.stall_reason),
+  text('Main stall', (row) => row.stall_reason),
 ];
 
 export function HotLines({ workload: { hotspots } }: Pick<ViewProps, 'workload'>) {

@@ -23,7 +23,7 @@ function termsIn(formula: string, { terms }: Workload): [string, string][] {
 }
 
 function Explanation({ row, workload }: { row: Row; workload: Workload }) {
-  const { metric, id, avg, unit, peak, unavailable, impossible, definition } = row;
+  const { metric, id, avg, min, max, unit, peak, unavailable, impossible, definition } = row;
   const { formula = '', peak_formula, meaning = '', table } = definition ?? {};
   const terms = termsIn(`${formula} ${peak_formula ?? ''}`, workload);
   return (
@@ -41,10 +41,15 @@ function Explanation({ row, workload }: { row: Row; workload: Workload }) {
       <h3>Formula</h3>
       <pre>{formula}</pre>
       {terms.length > 0 && <h3>Where</h3>}
-      {terms.length > 0 && <pre>{terms.map(([name, text]) => `${name} = ${text}`).join('\n')}</pre>}
+      {terms.map(([name, text]) => (
+        <code key={name}>
+          <strong>{name}</strong> <span class="dim">= {text}</span>
+        </code>
+      ))}
       <Facts
         pairs={[
           ['Table', table],
+          ['Dispatches', min !== null && max !== null && `from ${formatValue(min)} to ${formatValue(max)}`],
           ['Peak', peak !== null && `${formatValue(peak)} ${unit}`],
           ['Peak formula', peak_formula && <code>{peak_formula}</code>],
         ]}
@@ -99,10 +104,9 @@ function Browser({ workload, metrics }: { workload: Workload; metrics: MetricVal
             number('Average', (row) => row.avg, formatValue, reason),
             {
               ...text('Unit', (row) => row.unit),
-              cell: ({ unit }) => <span class="dim">{unit.replace('instructions', 'instr.')}</span>,
+              cell: ({ unit }) => <span class="dim">{unit}</span>,
             },
-            number('Least', (row) => row.min, formatValue, reason),
-            number('Most', (row) => row.max, formatValue, reason),
+
             {
               ...number('Of peak', (row) => row.percent_of_peak),
               cell: (row) =>

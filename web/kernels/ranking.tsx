@@ -31,7 +31,7 @@ const AdviceItem = ({ title, evidence, change, max_gain_percent, max_gain_ns }: 
 
 function Limits({ kernel }: { kernel: KernelReport }) {
   const { bound, utilization_percent: used, min_ns, median_ns, max_ns } = kernel;
-  const lacking = median_ns === null ? UNTIMED : 'its counters were not recorded';
+  const lacking = median_ns === null ? UNTIMED : "its counters were not recorded, or the chip's peak is unknown";
   return (
     <Card title={<span class="cut">{kernel.short_name}</span>} actions={<BoundBadge bound={bound} />}>
       <p>{capitalised(bound.reason)}.</p>

@@ -9,15 +9,15 @@ import { useWidth } from '../parts/size.js';
 import { Empty } from '../parts/states.js';
 import { Table } from '../parts/table.js';
 import { choiceParam, link, param, route, setParams } from '../route.js';
+import { placeLabels } from './roofline-labels.js';
 import { LEVEL_COLOURS, type ViewProps } from './shared.js';
 
 const HEIGHT = 480;
 const [LEFT, RIGHT, TOP, BOTTOM] = [64, 16, 14, 46];
-const LABELLED_KERNELS = 10;
 type Point = RooflinePlot['points'][number];
 
 const decades = ([low, high]: [number, number]): number[] =>
-  Array.from({ length: high - low + 1 }, (_, at) => low + at);
+  Array.from({ length: Math.floor(high) - Math.ceil(low) + 1 }, (_, at) => Math.ceil(low) + at);
 const tera = (giga: number, unit: string): string =>
   giga >= 1000 ? `${formatNumber(giga / 1000)} T${unit.slice(1)}` : `${formatNumber(giga)} ${unit}`;
 
@@ -27,23 +27,17 @@ function tipOf({ kernel, level, pipeline, ops_per_byte, gops_per_s }: Point, { t
   return `${kernel.short_name}\n${rate}\n${formatValue(ops_per_byte)} operations a byte of ${LEVELS[level].title}`;
 }
 
-/** The points that get their kernel's name: one a kernel, the larger first, where there is room. */
-function labelled(points: Point[], picked: KernelReport, at: (point: Point) => [number, number]): Point[] {
-  const chosen: Point[] = [];
-  const byRight = points.toSorted(
-    (a, b) =>
-      Number(b.kernel === picked) - Number(a.kernel === picked) ||
-      a.kernel.index - b.kernel.index ||
-      b.ops_per_byte - a.ops_per_byte,
-  );
-  for (const point of byRight.filter((each, place) => each.kernel !== byRight[place - 1]?.kernel)) {
-    const [x, y] = at(point);
-    const isCrowded = chosen
-      .map(at)
-      .some(([otherX, otherY]) => Math.abs(otherY - y) < 14 && Math.abs(otherX - x) < 150);
-    if (!isCrowded && chosen.length < LABELLED_KERNELS) chosen.push(point);
-  }
-  return chosen;
+/** The axes need not end on a power of ten, which can leave a third of the plot empty. */
+function tightened(plot: RooflinePlot): RooflinePlot {
+  const most = (values: number[]) => Math.log10(values.reduce((a, b) => Math.max(a, b)));
+  const ridges = plot.roofs.memory.map(({ gb_per_s }) => plot.ceiling / gb_per_s);
+  const right = most([...ridges, ...plot.points.map(({ ops_per_byte }) => ops_per_byte)]);
+  const top = most([plot.ceiling, ...plot.points.map(({ gops_per_s }) => gops_per_s)]);
+  return {
+    ...plot,
+    x: [plot.x[0], right + 0.15 * (right - plot.x[0])],
+    y: [plot.y[0], top + 0.08 * (top - plot.y[0])],
+  };
 }
 
 function Plot({ plot, level, picked }: { plot: RooflinePlot; level: MemoryLevel | undefined; picked: KernelReport }) {
@@ -99,6 +93,12 @@ function Plot({ plot, level, picked }: { plot: RooflinePlot; level: MemoryLevel 
             <text transform={`translate(12 ${(HEIGHT - BOTTOM) / 2}) rotate(-90)`}>{unit}</text>
           </g>
           {roofs.memory.map(memoryRoof)}
+          <path
+            class="ties"
+            d={points
+              .map((point, place) => `${point.gops_per_s === points[place - 1]?.gops_per_s ? 'L' : 'M'}${at(point)}`)
+              .join('')}
+          />
           {roofs.compute.map(({ pipeline, gops_per_s }, place) => (
             <g key={pipeline} class="roof compute" transform={`translate(0 ${yOf(gops_per_s)})`}>
               <line x1={Math.max(LEFT, xOf(gops_per_s / fastest))} x2={width - RIGHT} />
@@ -126,21 +126,11 @@ function Plot({ plot, level, picked }: { plot: RooflinePlot; level: MemoryLevel 
                 />
               </a>
             ))}
-          {labelled(points, picked, at).map((point) => {
-            const [x, y] = at(point);
-            const isLeft = x > width - 220;
-            return (
-              <text
-                key={point.kernel.index}
-                class={point.kernel === picked ? 'label picked' : 'label'}
-                x={isLeft ? x + 8 : x + 13}
-                y={isLeft ? y + 22 : y + 4}
-                text-anchor={isLeft ? 'end' : 'start'}
-              >
-                {point.kernel.short_name.slice(0, 32)}
-              </text>
-            );
-          })}
+          {placeLabels(points, picked, at, width - RIGHT).map(({ kernel, text, x, y }) => (
+            <text key={kernel.index} class={kernel === picked ? 'label picked' : 'label'} x={x} y={y + 4}>
+              {text}
+            </text>
+          ))}
         </svg>
       )}
     </div>
@@ -186,7 +176,7 @@ export function Roofline({ workload, kernel }: ViewProps) {
   return (
     <>
       <Card title="Roofline" note={`roofs ${[...sources].join(' and ')}`} actions={actions}>
-        <Plot plot={plot} level={level} picked={kernel} />
+        <Plot plot={tightened(plot)} level={level} picked={kernel} />
         <div class="legend">
           {LEVEL_NAMES.map((each) => (
             <Swatch key={each} colour={LEVEL_COLOURS[each]}>

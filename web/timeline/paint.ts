@@ -76,6 +76,7 @@ export class Painter {
     context.imageSmoothingEnabled = false;
     context.font = `11px ${this.palette.font}`;
     context.textBaseline = 'middle';
+    context.textRendering = 'optimizeSpeed';
   }
 
   paint(scene: Scene): void {
@@ -94,7 +95,7 @@ export class Painter {
     this.paintEvents(rows.filter(({ lane }) => !lane.scale));
     for (const row of rows) if (row.lane.scale) this.paintCounter(row);
     for (const each of [mark, area]) if (each) this.paintArea(each);
-    context.globalAlpha = detail.arrows.length > 40 ? 0.22 : 0.5;
+    context.globalAlpha = detail.arrows.length > 80 ? 0.35 : 0.65;
     this.paintArrows(detail.arrows, palette.dim, 1);
     context.globalAlpha = 1;
     if (selected) this.paintSelected(selected);
@@ -192,7 +193,7 @@ export class Painter {
     const xAt = (at: number) => Math.min(scene.width + 2, Math.max(-2, offset + scale * (numbers[at] as number)));
     const colour = /power/i.test(lane.title)
       ? palette['series-1']
-      : /clock|freq/i.test(lane.title)
+      : /clock|clk|freq/i.test(lane.title)
         ? palette['series-2']
         : palette.accent;
     // Rectangles on whole pixels, since a jagged path of this length takes a canvas many milliseconds.
@@ -227,7 +228,7 @@ export class Painter {
     for (const [fromRow, fromNs, toRow, toNs] of arrows) {
       const [from, to] = [scene.geometry.rows.get(fromRow), scene.geometry.rows.get(toRow)];
       const [x1, x2] = [this.xOf(fromNs), this.xOf(toNs)];
-      const isNear = lineWidth > 1 || (x1 > -scene.width && x2 < scene.width && x2 > 0);
+      const isNear = lineWidth > 1 || (x1 >= 0 && x2 < scene.width);
       if (!from || !to || !isNear) continue;
       const [y1, y2] = [this.yOf(from.top + from.height / 2), this.yOf(to.top + to.height / 2)];
       context.beginPath();

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { EventInfo, EventRef, Matches, Outline } from '../../src/server/ui/timeline/types.js';
 import { archive, ask, useAnswer } from '../api.js';
-import { formatCount, formatTime } from '../format.js';
+import { formatCount, formatTime, shortName } from '../format.js';
 import { isTyping, Search } from '../parts/controls.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { numberParam, param, setParams } from '../route.js';
@@ -24,8 +24,8 @@ const setToggled = (keys: Set<string>): void => setParams({ fold: [...keys].join
 function Label({ band: { key, top, height, group, lane, isOpen } }: { band: Band }) {
   const title = lane?.title ?? group.title;
   const note = lane
-    ? lane.scale && counterText(lane.scale.max, lane.scale.unit)
-    : group.subtitle?.replace(/^AMD (Instinct )?/, '');
+    ? lane.scale && `up to ${counterText(lane.scale.max, lane.scale.unit)}`
+    : title.length < 17 && group.subtitle && shortName(group.subtitle);
   const toggle = (): void => {
     const keys = toggledParam();
     if (!keys.delete(key)) keys.add(key);
@@ -34,7 +34,7 @@ function Label({ band: { key, top, height, group, lane, isOpen } }: { band: Band
   const Tag = isOpen === undefined ? 'div' : 'button';
   return (
     <Tag
-      class={lane ? 'lane' : 'group'}
+      class={lane ? `lane ${lane.type}` : 'group'}
       style={{ top: `${RULER + top}px`, height: `${height}px` }}
       title={title}
       {...(isOpen !== undefined && { 'aria-expanded': isOpen, onClick: toggle })}
@@ -136,7 +136,7 @@ function Timeline({ id, outline }: { id: number; outline: Outline }) {
     const view = viewer.current;
     if (!event || !view) return;
     const { start_ns: start, duration_ns: duration } = event;
-    const span = duration > 0 ? Math.min(view.to - view.from, 300 * duration) : view.to - view.from;
+    const span = duration > 0 ? Math.min(view.to - view.from, 60 * duration) : view.to - view.from;
     const middle = start + Math.min(duration, 0.8 * span) / 2;
     if (span < view.to - view.from || start < view.from || start > view.to)
       view.move(middle - span / 2, middle + span / 2);

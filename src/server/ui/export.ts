@@ -1,5 +1,7 @@
+import { basename, dirname, normalize } from 'node:path';
 import type { JobSummary } from '../../agent/jobs/report.js';
 import { formatCount, formatNanoseconds } from '../../core/units.js';
+import type { CounterReport } from '../../counters/report.js';
 import type { Summary } from '../../trace/summary.js';
 import { failureOf } from './failure.js';
 import { Library } from './library.js';
@@ -24,16 +26,26 @@ async function addNode({ answers }: Archive, node: Node): Promise<void> {
   for (const name of ['fleet', 'doctor']) await add(`ui/${name}`);
 }
 
+/** The reader of a page has no use for its sender's folders, which can name people and projects. */
+function withoutFolders(answer: object, sources: Source[]): object {
+  const named = sources.flatMap(({ paths }) => paths).map((path) => `${dirname(normalize(path))}/`);
+  const folders = named.filter((folder) => folder.length > 2).sort((a, b) => b.length - a.length);
+  const hide = (text: string) => folders.reduce((rest, folder) => rest.replaceAll(folder, ''), text);
+  const { path, warnings, hotspots, sources: files } = answer as Partial<CounterReport & Pick<Summary, 'sources'>>;
+  return {
+    ...answer,
+    path: path && basename(path),
+    warnings: warnings?.map(hide),
+    hotspots: hotspots?.map((profile) => ({ ...profile, file: basename(profile.file) })),
+    sources: files?.map((file) => ({ ...file, path: basename(file.path) })),
+  };
+}
+
 function addSources({ answers, traces }: Archive, library: Library, sources: Source[], warn: (text: string) => void) {
   const add = (request: string): void => {
-    answers[`ui/${request}`] = library.answer(request);
+    answers[`ui/${request}`] = withoutFolders(library.answer(request), sources);
   };
   const others = (all: Map<number, unknown>, id: number) => [...all.keys()].filter((other) => other !== id);
-  for (const [id, report] of library.reports) {
-    // The reader of the page has no use for the folders of its sender.
-    report.path = sources[id]?.name ?? '';
-    for (const profile of report.hotspots) profile.file = profile.file.replace(/^.*\//, '');
-  }
   for (const [id, { kernels }] of library.reports) {
     add(`${id}/workload`);
     for (const base of others(library.reports, id)) add(`${id}/baseline?base=${base}`);
@@ -47,14 +59,12 @@ function addSources({ answers, traces }: Archive, library: Library, sources: Sou
       );
   }
   for (const [id, timeline] of library.timelines) {
-    const summary = library.answer(`${id}/summary`) as Summary;
     const { packed, mergedBelowNs } = packTrace(timeline);
     const merged_below_ns = mergedBelowNs ?? null;
     traces[id] = { packed, merged_below_ns };
     if (mergedBelowNs)
       warn(`${sources[id]?.name}: the page's timeline merges events shorter than ${formatNanoseconds(mergedBelowNs)}`);
-    const files = summary.sources.map(({ path, format }) => ({ path: path.replace(/^.*\//, ''), format }));
-    answers[`ui/${id}/summary`] = { ...summary, sources: files };
+    add(`${id}/summary`);
     add(`${id}/flames`);
     for (const base of others(library.timelines, id)) add(`${id}/diff?base=${base}`);
   }

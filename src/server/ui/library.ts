@@ -30,7 +30,7 @@ export class Library {
   readonly timelines = new Map<number, Timeline>();
   private readonly answers = new Map<string, object>();
 
-  async open(id: number, { kind, paths, sample }: Source, onProgress: (fraction: number) => void): Promise<void> {
+  async open(id: number, { kind, paths, chip, sample }: Source, onProgress: (fraction: number) => void): Promise<void> {
     if (kind === 'trace') {
       this.timelines.set(id, new Timeline(sample ? sampleTrace(sample) : await loadTrace(paths, { onProgress })));
       // Made now, since it would hold up the timeline later.
@@ -38,7 +38,7 @@ export class Library {
     } else {
       const report = sample
         ? await sampleWorkload(sample)
-        : await analyze(paths[0] ?? '', { blocks: 'all', onProgress });
+        : await analyze(paths[0] ?? '', { blocks: 'all', chip, onProgress });
       this.reports.set(id, report);
     }
   }

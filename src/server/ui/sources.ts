@@ -7,6 +7,8 @@ import type { SourceInfo } from './protocol.js';
 /** Something to show: a workload, or the files of one trace. */
 export interface Source extends Pick<SourceInfo, 'kind' | 'name'> {
   paths: string[];
+  /** The product or gfx target, for a workload that does not say. */
+  chip?: string | undefined;
   /** A generated sample, as it was before a made-up change or after it. */
   sample?: 'before' | 'after';
 }
@@ -38,7 +40,14 @@ async function kindsAt(path: string): Promise<Source['kind'][]> {
   if (hasCounters && isWorkload) return ['counters'];
   const isCounted = hasCounters || hasSamples || (files.databases.length > 0 && (await holdsCounterRows(path)));
   try {
-    await findInputs([path]);
+    const inputs = await findInputs([path]);
+    // The counters' own file gives dispatch times too, but of a run that the profiler serialised.
+    const isCounters = (file: string) => /counter_collection|agent_info/.test(plainName(file));
+    if (
+      hasCounters &&
+      inputs.every(({ format, tables }) => format === 'CSV' && tables.every((table) => isCounters(table.path)))
+    )
+      return ['counters'];
   } catch (error) {
     if (isCounted && error instanceof GfxkitError) return ['counters'];
     if (!(error instanceof InputError && error.message.startsWith('found no trace'))) throw error;

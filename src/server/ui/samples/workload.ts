@@ -32,7 +32,7 @@ interface Sketch {
 const KERNELS: Sketch[] = [
   {
     name: 'gemm_bf16_up',
-    calls: 24,
+    calls: 6,
     us: 520,
     matrix: 760e3,
     vector: 2400,
@@ -44,7 +44,7 @@ const KERNELS: Sketch[] = [
   },
   {
     name: 'flash_fwd_kernel',
-    calls: 24,
+    calls: 6,
     us: 420,
     matrix: 340e3,
     vector: 14e3,
@@ -57,7 +57,7 @@ const KERNELS: Sketch[] = [
   },
   {
     name: 'gemm_bf16_qkv',
-    calls: 24,
+    calls: 6,
     us: 310,
     matrix: 590e3,
     vector: 2100,
@@ -67,12 +67,12 @@ const KERNELS: Sketch[] = [
     hbm: 1500,
     vgprs: 112,
   },
-  { name: 'transpose_kv_cache', calls: 24, us: 190, vector: 160, l1: 14e3, l2: 7200, hbm: 1300, stride: 16 },
-  { name: 'silu_mul_kernel', calls: 24, us: 74, vector: 6200, l1: 4700, l2: 4300, hbm: 4100 },
-  { name: 'rms_norm_kernel', calls: 48, us: 46, vector: 3300, lds: 900, l1: 6100, l2: 3900, hbm: 3300 },
-  { name: 'softmax_logits', calls: 2, us: 610, vector: 41e3, lds: 5200, l1: 5600, l2: 2600, hbm: 1900 },
-  { name: 'moe_router_gemv', calls: 24, us: 38, matrix: 21e3, vector: 700, l1: 5400, l2: 3900, hbm: 3100 },
-  { name: 'update_positions', calls: 96, us: 3.4, vector: 22, l1: 160, l2: 110, hbm: 60 },
+  { name: 'transpose_kv_cache', calls: 6, us: 190, vector: 160, l1: 14e3, l2: 7200, hbm: 1300, stride: 16 },
+  { name: 'silu_mul_kernel', calls: 6, us: 74, vector: 6200, l1: 4700, l2: 4300, hbm: 4100 },
+  { name: 'rms_norm_kernel', calls: 12, us: 46, vector: 3300, lds: 900, l1: 6100, l2: 3900, hbm: 3300 },
+  { name: 'softmax_logits', calls: 1, us: 610, vector: 41e3, lds: 5200, l1: 5600, l2: 2600, hbm: 1900 },
+  { name: 'moe_router_gemv', calls: 6, us: 38, matrix: 21e3, vector: 700, l1: 5400, l2: 3900, hbm: 3100 },
+  { name: 'update_positions', calls: 24, us: 3.4, vector: 22, l1: 160, l2: 110, hbm: 60 },
 ];
 
 const ZEROS = [
@@ -189,7 +189,8 @@ export async function sampleWorkload(version: 'before' | 'after'): Promise<Count
     writeFileSync(join(path, 'sysinfo.csv'), 'gpu_model,gpu_arch\nMI300X,gfx942\n');
     writeFileSync(join(path, 'pmc_perf.csv'), counterTable(version));
     writeFileSync(join(path, 'pc_sampling_stochastic.csv'), sampleTable());
-    return { ...(await analyze(path, { blocks: 'all' })), path: 'generated sample' };
+    // Its warnings would only say that a sample has few counters.
+    return { ...(await analyze(path, { blocks: 'all' })), path: 'generated sample', warnings: [] };
   } finally {
     remove();
   }

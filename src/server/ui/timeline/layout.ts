@@ -21,12 +21,12 @@ export interface CounterRow {
 export type Row = EventRow | CounterRow;
 
 /** A track's events are parted into these, so that a projected region or a deep stack hides no work. */
-const PARTS: { suffix: string; type: Lane['type']; holds(kind: Kind): boolean }[] = [
-  { suffix: '', type: 'work', holds: isGpuWork },
-  { suffix: '', type: 'host', holds: (kind) => ![Kind.python, Kind.sample, Kind.gpu_region].some((k) => k === kind) },
-  { suffix: ' regions', type: 'host', holds: (kind) => kind === Kind.gpu_region },
-  { suffix: ' Python', type: 'python', holds: (kind) => kind === Kind.python },
-  { suffix: ' samples', type: 'host', holds: (kind) => kind === Kind.sample },
+const PARTS: { prefix: string; type: Lane['type']; holds(kind: Kind): boolean }[] = [
+  { prefix: '', type: 'work', holds: isGpuWork },
+  { prefix: '', type: 'host', holds: (kind) => ![Kind.python, Kind.sample, Kind.gpu_region].some((k) => k === kind) },
+  { prefix: 'regions on ', type: 'host', holds: (kind) => kind === Kind.gpu_region },
+  { prefix: 'Python on ', type: 'python', holds: (kind) => kind === Kind.python },
+  { prefix: 'samples of ', type: 'host', holds: (kind) => kind === Kind.sample },
 ];
 const PART_OF_KIND = Object.values(Kind).map((kind) => PARTS.findIndex(({ holds }) => holds(kind)));
 
@@ -81,19 +81,17 @@ export class Layout {
       else joinProcess(track);
     }
     for (const counter of trace.counters) {
-      const [, gpu, index] = /^((?:simulated )?GPU \[?(\d+)\]?) /.exec(counter.name) ?? [];
       const rank = rankOf(trace, counter.process);
-      if (!gpu) joinProcess(counter);
-      else join(counter, [rank ?? -1, 1, Number(index)], `${rank === null ? '' : `rank ${rank} `}${gpu} readings`);
+      if (/^(simulated )?GPU /.test(counter.name))
+        join(counter, [rank ?? -1, 1], `${rank === null ? '' : `rank ${rank} `}GPU readings`);
+      else joinProcess(counter);
     }
     this.groups = [...found.values()]
       .sort((a, b) => a.order.reduce((lead, place, at) => lead || place - (b.order[at] ?? 0), 0))
-      .map(({ title, subtitle, members, order }) => ({
+      .map(({ title, subtitle, members }) => ({
         title,
         subtitle,
-        lanes: members.flatMap((member) =>
-          'times' in member ? this.addCounter(member, order[1] === 1) : this.addTrack(member),
-        ),
+        lanes: members.flatMap((member) => ('times' in member ? this.addCounter(member) : this.addTrack(member))),
       }))
       .filter(({ lanes }) => lanes.length > 0);
   }
@@ -102,8 +100,8 @@ export class Layout {
     const { trace, rows, rowOf } = this;
     const { duration } = trace.events.columns;
     return stack(trace, track).flatMap((lists, part) => {
-      const { suffix, type } = PARTS[part] as (typeof PARTS)[number];
-      const lane = { title: titleOf(track) + suffix, type, first_row: rows.length, rows: lists.length };
+      const { prefix, type } = PARTS[part] as (typeof PARTS)[number];
+      const lane = { title: prefix + titleOf(track), type, first_row: rows.length, rows: lists.length };
       for (const list of lists) {
         for (let index = 0; index < list.length; index++) rowOf[list[index] as number] = rows.length;
         rows.push({ list, durations: new Pyramid(list.length, (index) => duration[list[index] as number] as number) });
@@ -112,13 +110,13 @@ export class Layout {
     });
   }
 
-  private addCounter(counter: Counter, isGpus: boolean): Lane[] {
+  private addCounter(counter: Counter): Lane[] {
     const { name, unit, values } = counter;
     if (values.length === 0) return [];
     const highs = new Pyramid(values.length, (index) => values[index] as number);
     const lows = new Pyramid(values.length, (index) => -(values[index] as number));
     const scale = { unit, min: -lows.fold(0, values.length).peak, max: highs.fold(0, values.length).peak };
     const first_row = this.rows.push({ counter, highs, lows }) - 1;
-    return [{ title: isGpus ? name.replace(/^.*?GPU \S+ /, '') : name, type: 'counter', first_row, rows: 1, scale }];
+    return [{ title: name, type: 'counter', first_row, rows: 1, scale }];
   }
 }

@@ -14,7 +14,7 @@ import { TICKS } from './types.js';
 
 const MAX_BUCKETS = 8192;
 const MAX_VIEW_ROWS = 256;
-const MAX_ARROWS = 200;
+const MAX_ARROWS = 300;
 const MAX_LABEL = 160;
 const MAX_STATISTICS_ROWS = 200;
 
