@@ -84,7 +84,7 @@ async function timeTrace(browser, events) {
   writeLines(path, traceOf(events));
   const size = `${events / 1e6} million events`;
   const start = performance.now();
-  const { url, pid, stop } = await startServing(['ui', path, '--port', '0'], benchEnv);
+  const { url, pid, stop } = await startServing(['ui', path, '--port', '0', '--root', scratch()], benchEnv);
   try {
     report(`${size}: first paint, while it is read`, await firstPaint(browser, url), 'ms', { atMost: 300 });
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

@@ -104,7 +104,6 @@ export async function findNode(
 
   const host = await openHost(machine);
   const isSample = discoverGpus(host).length === 0;
-  if (isSample && namesMachine) throw explainNoGpu(host);
   if (isSample && hasPaths && !fleet) return undefined;
   const { stop, ...own } = ownAgent(machine, isSample);
   if (!isSample) return { node: { ...own, fleet, checkup: checkup(machine) }, notice: null, stop };

@@ -64,12 +64,15 @@ function Browser({ workload, metrics }: { workload: Workload; metrics: MetricVal
   const [matches, table] = [searched(), param('table') ?? ''];
   const rows = metrics
     .map((value): Row => ({ ...value, definition: definitions.get(value.id) }))
-    // A channel's metrics would drown the rest, so they show when their table is chosen or searched.
-    .filter(({ table_id, series }) => (table ? table_id === table : series === null || param('q')))
+    // The channels would drown the rest, so only the first stands for them until their table is chosen.
+    .filter(({ table_id, series }) => (table ? table_id === table : series === null || series === '0'))
     .filter(({ id, metric, definition }) =>
       matches(id, metric, definition?.table, definition?.formula, definition?.meaning),
     )
-    .sort((a, b) => Number(a.avg === null) - Number(b.avg === null));
+    .sort(
+      (a, b) =>
+        Number(a.avg === null) - Number(b.avg === null) || Number(matches(b.metric)) - Number(matches(a.metric)),
+    );
   const keyOf = ({ id, series }: Row) => (series === null ? id : `${id}:${series}`);
   const picked = rows.find((row) => keyOf(row) === param('metric')) ?? rows[0];
   const reason = (row: Row) => row.unavailable;

@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { packTrace } from '../../src/server/ui/timeline/pack.js';
+import { unpackTrace } from '../../src/server/ui/timeline/packed.js';
+import { Pyramid } from '../../src/server/ui/timeline/pyramid.js';
+import { Timeline } from '../../src/server/ui/timeline/timeline.js';
+import { POINT, SLICE } from '../../src/server/ui/timeline/types.js';
+import { assemble } from '../../src/trace/assemble.js';
+import { Kind } from '../../src/trace/model.js';
+import { PartBuilder } from '../../src/trace/part.js';
+
+const total = (values) => values.reduce((a, b) => a + b, 0);
+const column = (numbers, width, at) => numbers.filter((_, index) => index % width === at);
+const ask = (timeline, verb, query) => timeline.answer(verb, new URLSearchParams(query));
+
+/** Events are [start, duration, name], on one stream, and the first is at time zero. */
+function timelineOf(events, readings = []) {
+  const part = new PartBuilder('made up', 'made up');
+  const owner = part.owner(1);
+  const track = part.track(owner, '0', { device: '0' });
+  for (const [start, duration, name] of events) part.add(Kind.kernel, track, part.intern(name), start, duration);
+  for (const [time, value] of readings.entries()) part.reading(part.series(owner, 'GPU 0 power', 'W'), time, value);
+  return new Timeline(assemble([part.finish()]));
+}
+
+const anyEvents = fc
+  .array(fc.tuple(fc.nat(20_000), fc.oneof(fc.nat(9), fc.nat(900)), fc.constantFrom('alpha', 'beta')), {
+    size: 'large',
+  })
+  .map((events) => [[0, 1, 'first'], ...events]);
+const touching = (events, from, to) => events.filter(([start, duration]) => start <= to && start + duration >= from);
+
+describe('the index of a timeline', () => {
+  test('folds any range as a loop would', () => {
+    fc.assert(
+      fc.property(fc.array(fc.integer(), { minLength: 1, size: 'large' }), fc.nat(), fc.nat(), (values, a, b) => {
+        const [first, last] = [a % values.length, b % values.length].sort((x, y) => x - y);
+        const own = values.slice(first, last + 1);
+        const { sum, peak, place } = new Pyramid(values.length, (index) => values[index]).fold(first, last + 1);
+        expect([sum, peak, values[place]]).toEqual([total(own), Math.max(...own), Math.max(...own)]);
+      }),
+    );
+  });
+
+  test('loses no event and no time at any zoom, and merges no long event', () => {
+    fc.assert(
+      fc.property(anyEvents, fc.nat(20_000), fc.integer({ min: 0, max: 11 }), (events, from, level) => {
+        const [bucket, to] = [2 ** level, from + 100 * 2 ** level];
+        const rows = Object.values(ask(timelineOf(events), 'view', { from, to, bucket, rows: '0-255' }).rows);
+        const [counts, times] = [4, 5].map((at) => column(rows.flat(), SLICE, at));
+        const seen = touching(events, from, to).map(([, duration]) => duration);
+        expect([total(counts), total(times)]).toEqual([seen.length, total(seen)]);
+        expect(times.filter((time, at) => counts[at] === 1 && time >= bucket).sort()).toEqual(
+          seen.filter((time) => time >= bucket).sort(),
+        );
+        for (const row of rows) expect(row.length / SLICE).toBeLessThanOrEqual(204);
+      }),
+    );
+  });
+
+  test("gives a selection's statistics, and steps through every match in order", () => {
+    fc.assert(
+      fc.property(anyEvents, fc.nat(20_000), (events, from) => {
+        const timeline = timelineOf(events);
+        const seen = touching(events, from, from + 5000);
+        const { rows } = ask(timeline, 'statistics', { from, to: from + 5000, rows: '0-255' });
+        expect([total(rows.map((row) => row.calls)), total(rows.map((row) => row.total_ns))]).toEqual([
+          seen.length,
+          total(seen.map(([, duration]) => duration)),
+        ]);
+        const starts = events.flatMap(([start, , name]) => (name === 'beta' ? start : [])).sort((a, b) => a - b);
+        let after = -1;
+        for (const place of starts.length > 0 ? [...starts.keys(), 0] : []) {
+          const { count, position, event } = ask(timeline, 'search', { text: 'BET', after });
+          expect([count, position, event.start_ns]).toEqual([starts.length, place + 1, starts[place]]);
+          after = event.id;
+        }
+        expect(ask(timeline, 'search', { text: 'beta', after, back: 1 }).position).toBe(starts.length);
+      }),
+      { numRuns: 20 },
+    );
+  });
+
+  test("keeps a counter's spike, however far out the zoom is", () => {
+    const readings = Array.from({ length: 50_000 }, (_, at) => ({ 31337: 900, 77: 5 })[at] ?? 100);
+    const points = ask(timelineOf([], readings), 'view', { from: 0, to: 50_000, bucket: 8192, rows: 0 }).rows[0];
+    expect(points.length / POINT).toBeLessThan(10);
+    expect([Math.min(...column(points, POINT, 1)), Math.max(...column(points, POINT, 2))]).toEqual([5, 900]);
+  });
+
+  test('refuses a view that is too large or is no number', () => {
+    const timeline = timelineOf([[0, 1, 'a']]);
+    expect(() => ask(timeline, 'view', { from: 0, to: 1e9, bucket: 1, rows: 0 })).toThrow(/at most 8192 buckets/);
+    expect(() => ask(timeline, 'view', { from: 'x', to: 1, bucket: 1 })).toThrow(/from must be a number/);
+    expect(() => ask(timeline, 'event', { id: 7 })).toThrow(/no event 7/);
+  });
+
+  test('packs a small trace whole, and a large one with its long events intact', () => {
+    const small = timelineOf(
+      [
+        [0, 5, 'a'],
+        [9, 2, 'b'],
+      ],
+      [1, 2],
+    );
+    const unpacked = unpackTrace(JSON.parse(JSON.stringify(packTrace(small).packed)));
+    expect([unpacked.events, unpacked.counters]).toEqual([small.trace.events, small.trace.counters]);
+    const many = Array.from({ length: 450_000 }, (_, at) => [10 * at, 8, 'short']);
+    const { packed, mergedBelowNs } = packTrace(timelineOf([...many, [5e6, 1e6, 'long']]));
+    expect([mergedBelowNs, packed.columns.kind.length <= 400_000]).toEqual([16, true]);
+    expect(ask(new Timeline(unpackTrace(packed)), 'search', { text: 'long', after: -1 }).event).toMatchObject({
+      start_ns: 5e6,
+      duration_ns: 1e6,
+    });
+  });
+});

@@ -1,0 +1,130 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { gfxkit, gfxkitJson } from '../support/cli.js';
+import { scratch } from '../support/scratch.js';
+import { fileOf, launched, pytorch } from '../trace/support/traces.js';
+import { bareEnv, eventually, startUi } from './support.js';
+
+const TRACE = pytorch([launched('gemm', 0, 10, 50), launched('relu', 5, 70, 20)]);
+const run = (...args) => gfxkit(['ui', ...args], { env: bareEnv() });
+
+function get(ui, path, { token = new URL(ui.url).searchParams.get('token'), ...options } = {}) {
+  const whole = `${path}${path.includes('?') ? '&' : '?'}token=${token}`;
+  return new Promise((resolve, reject) => {
+    request(ui.url, { path: whole, ...options }, async (response) => {
+      const text = Buffer.concat(await response.toArray()).toString();
+      resolve({ status: response.statusCode, headers: response.headers, text });
+    })
+      .on('error', reject)
+      .end();
+  });
+}
+const json = async (ui, path) => JSON.parse((await get(ui, `/api/${path}`)).text);
+const sourcesOf = async (ui) => (await json(ui, 'ui/session')).sources;
+
+describe('the server', () => {
+  let [ui, path] = [];
+  beforeAll(async () => {
+    path = fileOf(TRACE);
+    ui = await startUi(path);
+    await eventually(async () => (await sourcesOf(ui))[0].state).toBe('ready');
+  });
+
+  test('listens on loopback, with a new token each time', async () => {
+    expect(ui.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{24}$/);
+    const other = await startUi(path);
+    expect(other.url.slice(-24)).not.toBe(ui.url.slice(-24));
+    expect(await other.stop()).toBe(0);
+  });
+
+  test.each(['/', '/api/ui/session', '/api/ui/0/summary'])('guards %s', async (target) => {
+    const statusWith = async (options) => (await get(ui, target, options)).status;
+    expect(await statusWith({})).toBe(200);
+    expect(await statusWith({ headers: { host: 'localhost:1234', origin: 'http://localhost:1234' } })).toBe(200);
+    for (const token of ['', 'wrong']) expect(await statusWith({ token })).toBe(403);
+    for (const host of ['other.example', 'localhost.other.example'])
+      expect(await statusWith({ headers: { host } })).toBe(403);
+    for (const origin of ['http://other.example', 'http://127.0.0.1:1', 'null'])
+      expect(await statusWith({ headers: { origin } })).toBe(403);
+    expect(await statusWith({ method: 'POST' })).toBe(405);
+  });
+
+  test('serves no file, and no source but its own', async () => {
+    for (const target of [
+      path,
+      `/../..${path}`,
+      `/api/ui/0/../../..${path}`,
+      '/api/ui/1/summary',
+      '/api/ui/0/diff?base=9',
+      '/api/v1/status',
+    ])
+      expect([400, 404], target).toContain((await get(ui, target)).status);
+  });
+
+  test('gives the summary that the command line does', async () => {
+    const { schema, ...printed } = gfxkitJson(['trace', 'summary', path]);
+    expect(await json(ui, 'ui/0/summary')).toEqual(printed);
+  });
+
+  test('has a small page that may load nothing from elsewhere', async () => {
+    const { text, headers } = await get(ui, '/');
+    expect(gzipSync(text).length).toBeLessThan(200_000);
+    expect(text).toMatch(/default-src 'none'; script-src 'sha256-[^']+'; .*connect-src 'self'"/);
+    expect(headers['referrer-policy']).toBe('no-referrer');
+  });
+
+  test('says when its port is taken', () => {
+    const { status, stderr } = run(path, '--port', new URL(ui.url).port);
+    expect([status, stderr]).toEqual([3, expect.stringContaining('another program listens there')]);
+  });
+});
+
+describe('paths', () => {
+  test("are each a source, but for one run's ranks", async () => {
+    const folder = scratch({ 'rank0.json': TRACE, 'rank1.json': TRACE, 'a/t.json': TRACE, 'b/t.json': TRACE });
+    const namesOf = async (...args) => (await sourcesOf(await startUi(...args))).map(({ name }) => name);
+    const [ranks, runs] = [
+      ['rank0.json', 'rank1.json'],
+      ['a/t.json', 'b/t.json'],
+    ].map((names) => names.map((name) => join(folder, name)));
+    expect(await namesOf(...ranks)).toEqual(['rank0.json and 1 more']);
+    expect(await namesOf(...runs)).toEqual(['a/t.json', 'b/t.json']);
+    expect(await namesOf(...runs, '--merge')).toHaveLength(1);
+  });
+
+  test.each([
+    ['absent', undefined, /cannot read .*absent/],
+    ['empty.json', '', /empty\.json is empty/],
+    ['notes.txt', 'hello', /notes\.txt is not a trace/],
+    ['other.json', '{"a": 1}', /other\.json/],
+  ])('that are bad get a clear error: %s', (name, content, message) => {
+    const { status, stderr } = run(
+      join(scratch(content === undefined ? {} : { [name]: content }), name),
+      '--port',
+      '0',
+    );
+    expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+    expect(stderr).not.toMatch(/\n +at /);
+  });
+});
+
+describe('--export', () => {
+  test('replaces a file only when forced, and never its input', () => {
+    const folder = scratch({ 'trace.json': TRACE, 'page.html': 'mine' });
+    const [input, output] = [join(folder, 'trace.json'), join(folder, 'page.html')];
+    expect(run(input, '--export', output).stderr).toMatch(/page\.html exists/);
+    expect(run(input, '--export', input, '--force').stderr).toMatch(/is an input/);
+    expect([readFileSync(input, 'utf8'), readFileSync(output, 'utf8')]).toEqual([TRACE, 'mine']);
+    expect(run(input, '--export', output, '--force').status).toBe(0);
+    expect(readFileSync(output, 'utf8')).toMatch(/^<!doctype html>/);
+  });
+
+  test('writes nothing for a bad input, and names a folder that is not there', () => {
+    const output = join(scratch(), 'page.html');
+    expect([run(fileOf('{"a": 1}'), '--export', output).status, existsSync(output)]).toEqual([2, false]);
+    expect(run(fileOf(TRACE), '--export', join(output, 'x.html')).stderr).toMatch(/cannot write .*x\.html/);
+  });
+});
