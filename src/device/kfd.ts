@@ -1,6 +1,6 @@
 import { isMissing, valueOr } from '../core/reading.js';
 import type { Host } from '../host/host.js';
-import { numbersIn, parseInteger, parsePairs, readInteger, readText } from '../host/text.js';
+import { numbersIn, parseCount, parseInteger, parsePairs, readCount, readText } from '../host/text.js';
 
 export const KFD = '/sys/class/kfd/kfd';
 export const KFD_NODES = `${KFD}/topology/nodes`;
@@ -14,7 +14,7 @@ export class KfdProperties {
   }
 
   get(name: string): number | undefined {
-    return parseInteger(this.pairs.get(name));
+    return parseCount(this.pairs.get(name));
   }
 
   /** How many compute units share a cache. */
@@ -24,7 +24,7 @@ export class KfdProperties {
 
   /** A 64-bit id as 16 hex digits. Zero means that there is none. */
   id(name: string): string | undefined {
-    return this.get(name)
+    return parseInteger(this.pairs.get(name))
       ? BigInt.asUintN(64, BigInt(this.pairs.get(name) ?? 0))
           .toString(16)
           .padStart(16, '0')
@@ -48,7 +48,7 @@ export function readKfdNodes(host: Host): KfdNode[] {
     if (isMissing(text)) return [];
     const properties = new KfdProperties(text);
     const isGpu = (properties.get('simd_count') ?? 0) > 0;
-    return [{ node, gpuId: isGpu ? readInteger(host, `${KFD_NODES}/${node}/gpu_id`) : 0, isGpu, properties }];
+    return [{ node, gpuId: isGpu ? readCount(host, `${KFD_NODES}/${node}/gpu_id`) : 0, isGpu, properties }];
   });
 }
 

@@ -35,5 +35,14 @@ export function parseInteger(text: string | undefined): number | undefined {
   return text !== undefined && /^(-?\d{1,20}|0x[\da-f]{1,16})$/i.test(text) ? Number(text) : undefined;
 }
 
+/** A size or a count. One that is negative, or has wrapped below zero in the driver, is none. */
+export function parseCount(text: string | undefined): number | undefined {
+  const value = parseInteger(text);
+  return value !== undefined && value >= 0 && Number.isSafeInteger(value) ? value : undefined;
+}
+
+export const readCount = (host: Host, path: string): number | undefined =>
+  parseCount(valueOr(readText(host, path), undefined));
+
 export const readInteger = (host: Host, path: string): number | undefined =>
   parseInteger(valueOr(readText(host, path), undefined));

@@ -132,6 +132,8 @@ test('completion offers commands, options and their values', () => {
   const offers = (...words) => gfxkit(['complete', '--', ...words]).stdout;
   expect(offers('topo')).toMatch(/^topology\t/);
   expect(offers('status', '--format', '')).toContain('csv');
+  expect(offers('query', '--fields', 'index,power_c')).toContain('index,power_cap_w');
+  expect(offers('--simulate', 'ry')).toContain('ryzen-ai');
   execFileSync('bash', ['-n'], { input: gfxkit(['completion', 'bash']).stdout });
 });
 

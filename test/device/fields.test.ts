@@ -190,3 +190,18 @@ test('a garbled file costs only its own fields, and gives no NaN', () => {
     { numRuns: 40 },
   );
 });
+
+test('only a temperature may be negative, and no count is all ones', () => {
+  const { metrics } = sampleOf({
+    'hwmon/hwmon0/temp1_input': '-5000\n',
+    'hwmon/hwmon0/fan1_input': '-1\n',
+    'hwmon/hwmon0/power1_cap': '-1\n',
+    'ras/umc_err_count': 'ue: 18446744073709551615\nce: 0\n',
+  });
+  expect(metrics).toMatchObject({
+    temperature_edge_c: -5,
+    fan_speed_rpm: null,
+    power_cap_w: null,
+    ecc_uncorrectable: null,
+  });
+});

@@ -133,6 +133,13 @@ test("a process's further KFD contexts count as its own", () => {
   expect(list()).toMatchObject([{ pid: 60, gpu: 0, vram_bytes: 12_288 }]);
 });
 
+test('a size that has wrapped below zero in the driver is missing, and the process is still listed', () => {
+  const { root, start, list } = machine();
+  start(60, 'train');
+  writeFiles(`${root}/${KFD}/60`, { vram_1001: '18446744073709547520\n', 'queues/0/gpuid': '1001\n' });
+  expect(list()).toMatchObject([{ pid: 60, gpu: 0, vram_bytes: null }]);
+});
+
 test('a new process shows at once, and an old one that opens a GPU within 30 s', () => {
   const { start, list } = machine();
   for (let pid = 100; pid < 300; pid++) start(pid, 'idle');

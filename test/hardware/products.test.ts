@@ -24,6 +24,31 @@ test.each([
   expect(identifyProduct(id, revision)).toMatchObject({ name: `AMD ${name}`, gfx });
 });
 
+// The hardware table of ROCm 7.13's release notes. It also has the RX 7700 XE, whose ids are in no public list, and
+// puts the 820M under gfx1152, where the driver reports gfx1153.
+test.each([
+  ['gfx950', 'MI355X, MI350X, MI350P'],
+  ['gfx942', 'MI325X, MI300X, MI300A'],
+  ['gfx90a', 'MI250X, MI250, MI210'],
+  ['gfx908', 'MI100'],
+  ['gfx1201', 'R9700, R9600D, RX 9070 XT, RX 9070 GRE, RX 9070'],
+  ['gfx1200', 'RX 9060 XT LP, RX 9060 XT, RX 9060'],
+  ['gfx1100', 'W7900 Dual Slot, W7900, W7800 48GB, W7800, RX 7900 XTX, RX 7900 XT, RX 7900 GRE'],
+  ['gfx1101', 'W7700, RX 7800 XT, RX 7700 XT, RX 7700, V710'],
+  ['gfx1102', 'RX 7600'],
+  ['gfx1030', 'V620, W6800'],
+  ['gfx1151', '8060S, 8050S, 8040S'],
+  ['gfx1150', '890M, 880M'],
+  ['gfx1152', '860M, 840M'],
+  ['gfx1103', '780M, 760M, 740M'],
+])('%s has a name for each of %s', (gfx, products) => {
+  const ids = CHIP_IDS.split('\n').flatMap((row) => (row.includes(`|${gfx}|`) ? row.split('|')[3].split(' ') : []));
+  const names = ids.flatMap((id) =>
+    Array.from({ length: 256 }, (_, at) => identifyProduct(Number(`0x${id}`), at).name),
+  );
+  expect(products.split(', ').filter((product) => !names.some((name) => name.endsWith(` ${product}`)))).toEqual([]);
+});
+
 test('a missing or unlisted revision gives a name that is still true', () => {
   expect(identifyProduct(0x747e)?.name).toBe('AMD Radeon RX 7700 / 7700 XT / 7800 XT / 7800M');
   expect(identifyProduct(0x747e, 0x42)?.name).toBe('AMD Radeon Graphics (Navi 32)');

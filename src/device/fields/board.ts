@@ -66,7 +66,7 @@ export const BOARD_FIELDS = {
   memory_partition_modes: field('The memory partition modes on offer', [modes('available_memory_partition')], FIXED),
   numa_node: field(
     'The NUMA node nearest to the GPU',
-    [refine(numberFile('numa_node'), (node) => (node < 0 ? undefined : node)), kfdNumaNode],
+    [refine(numberFile('numa_node', 1, { signed: true }), (node) => (node < 0 ? undefined : node)), kfdNumaNode],
     FIXED,
   ),
   cpu_affinity: fixedText('The CPUs nearest to the GPU', 'local_cpulist'),

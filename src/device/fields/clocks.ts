@@ -6,7 +6,7 @@ import { field, member, members, numberFile, parsedFile, refine, type Source, ST
 const MEGA = 1e6;
 
 /** Our name for each clock, and the driver's in `pp_dpm_*`. */
-export const CLOCK_DOMAINS = {
+const CLOCK_DOMAINS = {
   gfx: 'sclk',
   memory: 'mclk',
   soc: 'socclk',

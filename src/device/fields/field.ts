@@ -86,13 +86,14 @@ export const plausible = (source: Source<number>, least: number, most: number): 
 export const textFile = (file: string): Source<string> => ({ from: file, file, read: (reader) => reader.text(file) });
 
 /** A file with one number, of which `perUnit` make the field's unit. */
-export function numberFile(file: string, perUnit = 1): Source<number> {
+export function numberFile(file: string, perUnit = 1, { signed = false } = {}): Source<number> {
   return {
     from: file,
     file,
     read(reader) {
       const value = reader.number(file);
-      return isMissing(value) ? value : value / perUnit;
+      if (isMissing(value)) return value;
+      return value < 0 && !signed ? new Missing(`${file} is negative`) : value / perUnit;
     },
   };
 }

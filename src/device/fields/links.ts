@@ -1,5 +1,5 @@
 import { mapReading } from '../../core/reading.js';
-import { parseInteger, parsePairs } from '../../host/text.js';
+import { parseCount, parsePairs } from '../../host/text.js';
 import { parseLinkSpeed, parsePcieLevels } from '../parse/levels.js';
 import type { GpuReader } from '../reader.js';
 import {
@@ -29,7 +29,7 @@ const lanes = (source: Source<number>) =>
 
 /** Packets received and sent in one second, and the most bytes in each. */
 const packets = parsedFile('pcie_bw', (text) => {
-  const [received, sent, bytes] = text.split(' ').map(parseInteger);
+  const [received, sent, bytes] = text.split(' ').map(parseCount);
   const known = received !== undefined && sent !== undefined && bytes && Math.max(received, sent) < 2 ** 53;
   return known ? { received: received * bytes, sent: sent * bytes, packet: bytes } : undefined;
 });
@@ -41,7 +41,7 @@ const measured = (direction: 'received' | 'sent'): Source<number> => ({
 });
 
 const aerTotal = (file: string, key: string) =>
-  parsedFile(`aer_dev_${file}`, (text) => parseInteger(parsePairs(text, ' ').get(`TOTAL_ERR_${key}`)));
+  parsedFile(`aer_dev_${file}`, (text) => parseCount(parsePairs(text, ' ').get(`TOTAL_ERR_${key}`)));
 const aer = (meaning: string, file: string, key: string) =>
   field(meaning, [aerTotal(file, key)], { ...STEADY, ...COUNTER });
 

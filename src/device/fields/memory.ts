@@ -1,4 +1,4 @@
-import { isMissing, Missing } from '../../core/reading.js';
+import { isMissing } from '../../core/reading.js';
 import { DEVICE_INFO, VRAM_TYPES } from '../../hardware/drm-info.js';
 import { readKfdEntries } from '../kfd.js';
 import { absent } from '../reader.js';
@@ -7,8 +7,7 @@ import { FIXED, field, member, numberFile, refine, type Source, STEADY, textFile
 
 const GIGA = 1e9;
 
-const size = (name: string): Source<number> =>
-  refine(numberFile(`mem_info_${name}`), (bytes) => (bytes < 0 ? new Missing(`mem_info_${name} is negative`) : bytes));
+const size = (name: string): Source<number> => numberFile(`mem_info_${name}`);
 
 // Partitions divide the memory among them. On an APU, KFD's bank is system memory and not the carve-out.
 const kfdBanks: Source<number> = {

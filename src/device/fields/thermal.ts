@@ -20,7 +20,7 @@ const FAN_MODES = ['full speed', 'manual', 'auto'];
 
 // The driver numbers its sensors alike on every chip: 1 edge, 2 junction, 3 memory.
 const sensor = (number: number, suffix = 'input') =>
-  plausible(numberFile(`hwmon/temp${number}_${suffix}`, MILLI), ...POSSIBLE_C);
+  plausible(numberFile(`hwmon/temp${number}_${suffix}`, MILLI, { signed: true }), ...POSSIBLE_C);
 const degrees = (name: string) => unlessZero(member(`temperature_${name}`, DEGREES));
 const limit = (meaning: string, number: number, suffix: string) =>
   field(meaning, [unlessZero(sensor(number, suffix))], FIXED);
@@ -28,7 +28,7 @@ const eachOf = (meaning: string, name: string, each: string) =>
   field(meaning, [withoutZeros(members(`temperature_${name}`, DEGREES))], { each });
 
 const fanDuty = refine(numberFile('hwmon/pwm1'), (duty) =>
-  duty < 0 || duty > PWM_FULL ? new Missing('hwmon/pwm1 is out of range') : Math.round((duty / PWM_FULL) * 1000) / 10,
+  duty > PWM_FULL ? new Missing('hwmon/pwm1 is out of range') : Math.round((duty / PWM_FULL) * 1000) / 10,
 );
 
 // A card without a fan leaves zero in the table, and has no fan in hwmon.

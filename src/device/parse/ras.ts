@@ -1,5 +1,5 @@
 // The files under ras/, from Linux, amdgpu/amdgpu_ras.c.
-import { parseInteger, parsePairs } from '../../host/text.js';
+import { parseCount, parsePairs } from '../../host/text.js';
 
 export interface ErrorCounts {
   correctable: number;
@@ -11,7 +11,7 @@ export interface ErrorCounts {
 /** "ue: 0\nce: 2\nde: 0" in `<block>_err_count`. */
 export function parseErrorCounts(text: string): ErrorCounts | undefined {
   const pairs = parsePairs(text, ':');
-  const [correctable, uncorrectable, deferred] = ['ce', 'ue', 'de'].map((key) => parseInteger(pairs.get(key)));
+  const [correctable, uncorrectable, deferred] = ['ce', 'ue', 'de'].map((key) => parseCount(pairs.get(key)));
   return correctable === undefined || uncorrectable === undefined
     ? undefined
     : { correctable, uncorrectable, deferred };

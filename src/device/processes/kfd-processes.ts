@@ -1,7 +1,7 @@
 // The folders under /sys/class/kfd/kfd/proc, from Linux, amdkfd/kfd_process.c. Any user may read them.
 import { isMissing } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
-import { namesIn, numbersIn, readInteger } from '../../host/text.js';
+import { namesIn, numbersIn, readCount } from '../../host/text.js';
 import { KFD } from '../kfd.js';
 
 const PROCESSES = `${KFD}/proc`;
@@ -38,7 +38,7 @@ function contextsOf(host: Host, folder: string): { folder: string; nodes: number
 export function readKfdProcesses(host: Host, isAwake: (kfdId: number) => boolean): KfdProcess[] {
   return numbersIn(host, PROCESSES).map((pid) => {
     const uses = contextsOf(host, `${PROCESSES}/${pid}`).flatMap(({ folder, nodes }) => {
-      const number = (file: string): number | undefined => readInteger(host, `${folder}/${file}`);
+      const number = (file: string): number | undefined => readCount(host, `${folder}/${file}`);
       const queueNodes = numbersIn(host, `${folder}/queues`).map((queue) => number(`queues/${queue}/gpuid`));
       return nodes.flatMap((kfdId) => {
         const vramBytes = number(`vram_${kfdId}`);
@@ -50,7 +50,7 @@ export function readKfdProcesses(host: Host, isAwake: (kfdId: number) => boolean
         return [{ kfdId, vramBytes, queues, sdmaUs: number(`sdma_${kfdId}`), cuOccupancy, evictedMs }];
       });
     });
-    return { pid, pasid: readInteger(host, `${PROCESSES}/${pid}/pasid`), uses };
+    return { pid, pasid: readCount(host, `${PROCESSES}/${pid}/pasid`), uses };
   });
 }
 
@@ -61,7 +61,7 @@ export function vramByNode(host: Host): Map<number, number> | undefined {
   for (const { folder, nodes } of numbersIn(host, PROCESSES).flatMap((pid) =>
     contextsOf(host, `${PROCESSES}/${pid}`),
   )) {
-    for (const id of nodes) totals.set(id, (totals.get(id) ?? 0) + (readInteger(host, `${folder}/vram_${id}`) ?? 0));
+    for (const id of nodes) totals.set(id, (totals.get(id) ?? 0) + (readCount(host, `${folder}/vram_${id}`) ?? 0));
   }
   return totals;
 }

@@ -146,7 +146,7 @@ export function gpuAgent(host: Host, node: KfdNode, number: number, gpu: Gpu): E
   const gfx = overriddenTarget(host) ?? gpu.gfx ?? undefined;
   const { sizes, lineBytes } = cachesOf(host, node.node);
   const waves = get('simd_per_cu') * get('max_waves_per_simd');
-  const kinds = ['COARSE', !gfx?.startsWith('gfx120') && 'EXTENDED FINE', get('hive_id') !== 0 && 'FINE'].filter(
+  const kinds = ['COARSE', !gfx?.startsWith('gfx120') && 'EXTENDED FINE', !!properties.id('hive_id') && 'FINE'].filter(
     (kind) => kind !== false,
   );
   return [

@@ -37,7 +37,7 @@ export const temperatureOf = ({ metrics }: StatusSample): number | null =>
   metrics.temperature_hotspot_c ?? metrics.temperature_edge_c;
 
 /** What is wrong with a GPU, each as the rest of a sentence. */
-export function findingsOf({ state, metrics, driver, accessible }: StatusSample): string[] {
+function findingsOf({ state, metrics, driver, accessible }: StatusSample): string[] {
   return [
     state !== 'active' && STATES[state],
     metrics.throttle_causes?.length && `is throttled: ${metrics.throttle_causes.join(', ')}`,
