@@ -92,6 +92,13 @@ function SourcePage({ source, all }: { source: SourceInfo; all: SourceInfo[] }) 
     const text = progress < 1 ? `Reading ${name}` : 'Indexing and summarising';
     return <Page title={name}>{failure ? <Failed {...failure} /> : <Loading text={text} progress={progress} />}</Page>;
   }
+  const awaited = all.find((other) => other.kind === kind && other.state === 'loading');
+  if (awaited && /^(diff|baseline)$/.test(route.value.path[2] ?? ''))
+    return (
+      <Page title={name}>
+        <Loading text={`Reading ${awaited.name}`} progress={awaited.progress} />
+      </Page>
+    );
   const others = all.filter((other) => other.kind === kind && other.id !== id && other.state === 'ready');
   const View = kind === 'trace' ? TracePage : WorkloadPage;
   return <View key={id} source={source} others={others} />;

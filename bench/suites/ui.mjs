@@ -74,7 +74,7 @@ const percentile95 = (values) => values.toSorted((a, b) => a - b)[Math.floor(0.9
 async function firstPaint(browser, url) {
   const page = await browser.newPage();
   await page.goto(url);
-  await page.waitForSelector('.sidebar');
+
   const painted = () => performance.getEntriesByName('first-contentful-paint')[0]?.startTime;
   return (await page.waitForFunction(painted)).jsonValue().finally(() => page.close());
 }
@@ -92,8 +92,12 @@ async function timeTrace(browser, events) {
     await settled(page, 600_000);
     report(`${size}: from the command to the timeline`, (performance.now() - start) / 1000, 's');
     assert((await page.innerText('.page-head')).includes(`${events.toLocaleString('en')} events`));
-    const paints = [];
-    for (let run = 0; run < 5; run++) paints.push(await firstPaint(browser, url));
+    const [paints, floors] = [[], []];
+    for (let run = 0; run < 7; run++) {
+      paints.push(await firstPaint(browser, url));
+      floors.push(await firstPaint(browser, url.replace('/?', '/nothing?')));
+    }
+    report(`${size}: first paint of one line of text, for scale`, median(floors), 'ms');
     report(`${size}: first paint, median`, median(paints), 'ms', { atMost: 300 });
     const { draws, details, heap } = await page.evaluate(timeMoves, MOVES);
     report(`${size}: a pan or zoom draws, median`, median(draws), 'ms', { atMost: 16 });

@@ -75,6 +75,9 @@ async function run(paths: string[], options: Options, command: Command): Promise
   const output = options.export;
   const check = () => output !== undefined && checkOutput(output, paths, options.force);
   check();
+  // No input has such a name, so not even --force can replace a file in a folder that is being read.
+  if (output !== undefined && !/\.html?$/i.test(output))
+    throw new InputError(`${output}: a page's name must end in .html`);
   const own = await findSources(paths, options.merge ?? false);
   const found = await findNode(command, options, paths.length > 0);
   const notice = found?.notice ?? null;

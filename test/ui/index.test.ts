@@ -88,6 +88,16 @@ describe('the index of a timeline', () => {
     expect([Math.min(...column(points, POINT, 1)), Math.max(...column(points, POINT, 2))]).toEqual([5, 900]);
   });
 
+  test('shows a match that is merged with longer events', () => {
+    const timeline = timelineOf([
+      [0, 9, 'long'],
+      [10, 1, 'needle'],
+      [20, 9, 'long'],
+    ]);
+    const { names } = ask(timeline, 'view', { from: 0, to: 64, bucket: 64, rows: 0, text: 'need' });
+    expect(names).toEqual([{ label: 'needle', kind: 'kernel', found: true }]);
+  });
+
   test('refuses a view that is too large or is no number', () => {
     const timeline = timelineOf([[0, 1, 'a']]);
     expect(() => ask(timeline, 'view', { from: 0, to: 1e9, bucket: 1, rows: 0 })).toThrow(/at most 8192 buckets/);

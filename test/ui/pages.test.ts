@@ -79,7 +79,7 @@ describe.skipIf(!hasProgram('chromium'))('with no path and no GPU', () => {
     for (const name of ['FP32', 'HBM']) await page.getByRole('button', { name, exact: true }).first().click();
     await eventually(() => page.locator('.point').count()).toBe(7);
     await page.click('.point[aria-label^=softmax]');
-    expect(['type', 'level', 'kernel'].map((name) => paramOf(page, name))).toEqual(['fp32', 'hbm', '6']);
+    expect(['type', 'level', 'kernel'].map((name) => paramOf(page, name))).toEqual(['fp32', 'hbm', '4']);
   });
 
   test('channels, baseline, hot lines, flames and the diff show what the samples hold', async () => {

@@ -2,11 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { gfxkit, gfxkitJson } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 import { fileOf, launched, pytorch } from '../trace/support/traces.js';
-import { bareEnv, eventually, startUi } from './support.js';
+import { bareEnv, startUi } from './support.js';
 
 const TRACE = pytorch([launched('gemm', 0, 10, 50), launched('relu', 5, 70, 20)]);
 const run = (...args) => gfxkit(['ui', ...args], { env: bareEnv() });
@@ -30,7 +30,7 @@ describe('the server', () => {
   beforeAll(async () => {
     path = fileOf(TRACE);
     ui = await startUi(path);
-    await eventually(async () => (await sourcesOf(ui))[0].state).toBe('ready');
+    await vi.waitUntil(async () => (await sourcesOf(ui))[0].state === 'ready', { timeout: 50_000 });
   });
 
   test('listens on loopback, with a new token each time', async () => {
@@ -117,6 +117,7 @@ describe('--export', () => {
     const [input, output] = [join(folder, 'trace.json'), join(folder, 'page.html')];
     expect(run(input, '--export', output).stderr).toMatch(/page\.html exists/);
     expect(run(input, '--export', input, '--force').stderr).toMatch(/is an input/);
+    expect(run(folder, '--export', input, '--force').stderr).toMatch(/must end in \.html/);
     expect([readFileSync(input, 'utf8'), readFileSync(output, 'utf8')]).toEqual([TRACE, 'mine']);
     expect(run(input, '--export', output, '--force').status).toBe(0);
     expect(readFileSync(output, 'utf8')).toMatch(/^<!doctype html>/);

@@ -230,12 +230,14 @@ export class Painter {
       const [x1, x2] = [this.xOf(fromNs), this.xOf(toNs)];
       const isNear = lineWidth > 1 || (x1 >= 0 && x2 < scene.width);
       if (!from || !to || !isNear) continue;
-      const [y1, y2] = [this.yOf(from.top + from.height / 2), this.yOf(to.top + to.height / 2)];
+      // It ends at the work's near edge, so that it crosses no name on that row.
+      const sign = to.top > from.top ? 1 : -1;
+      const [y1, y2] = [this.yOf(from.top + from.height / 2), this.yOf(sign > 0 ? to.top : to.top + to.height - 1)];
       context.beginPath();
       context.moveTo(x1, y1);
-      context.bezierCurveTo(x1, (y1 + y2) / 2, x2 - 34, y2, x2 - 5, y2);
+      context.bezierCurveTo(x1, (y1 + y2) / 2, x2, (y1 + y2) / 2, x2, y2 - 5 * sign);
       context.stroke();
-      context.fill(new Path2D(`M${x2} ${y2}l-6 -3.5v7z`));
+      context.fill(new Path2D(`M${x2} ${y2}l-3 ${-6 * sign}h6z`));
     }
   }
 

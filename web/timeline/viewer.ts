@@ -174,7 +174,7 @@ export class Viewer {
     }
     if (!best) return undefined;
     const [, , event, name = 0, count = 1, busy = 0] = best;
-    const more = count > 1 ? ` in all, with ${formatCount(count - 1)} shorter. Zoom in to see each.` : '';
+    const more = count > 1 ? ` in all, with ${formatCount(count - 1)} more. Zoom in to see each.` : '';
     return { tip: `${view.names[name]?.label}\n${formatTime(busy)}${more}`, event };
   }
 

@@ -21,7 +21,7 @@ function gallop(low: number, high: number, reached: (index: number) => boolean):
   return firstIndex(from, Math.min(high, from + step), reached);
 }
 
-type OnSlice = (start: number, end: number, longest: number, count: number, busy: number) => void;
+type OnSlice = (start: number, end: number, longest: number, count: number, busy: number, first: number) => void;
 
 /** Each event of a bucket's length or more, and for each bucket the shorter ones that start in it, as one. */
 export function forEachSlice(events: Events, row: EventRow, { from, to, bucket }: Window, onSlice: OnSlice): void {
@@ -38,7 +38,7 @@ export function forEachSlice(events: Events, row: EventRow, { from, to, bucket }
       if (events.duration(list[next - 1] as number) >= bucket) next--;
     }
     const { place, sum } = durations.fold(index, next);
-    onSlice(start, events.end(list[next - 1] as number), list[place] as number, next - index, sum);
+    onSlice(start, events.end(list[next - 1] as number), list[place] as number, next - index, sum, index);
     index = next;
   }
 }

@@ -88,6 +88,7 @@ export class Timeline {
     const view: View = { from_ns: from, to_ns: to, bucket_ns: bucket, search, names: [], rows: {}, arrows: [] };
     const tickOf = (time: number) => Math.round(((time - from) / bucket) * TICKS);
     const places = new Map<number, number>();
+    const matches = this.matcher(search);
     const work: number[] = [];
     let workCount = 0;
     for (const [id, row] of wanted) {
@@ -95,18 +96,20 @@ export class Timeline {
       view.rows[id] = numbers;
       if ('counter' in row) forEachPoint(row, window, (time, ...values) => numbers.push(tickOf(time), ...values));
       else
-        forEachSlice(events, row, window, (start, end, longest, count, busy) => {
+        forEachSlice(events, row, window, (start, end, longest, count, busy, first) => {
+          // A match stands for its run, or a search would show nothing from afar.
+          const shown = matches(longest) ? longest : (row.list.subarray(first, first + count).find(matches) ?? longest);
           const name = remember(
             places,
-            this.nameKey(longest),
+            this.nameKey(shown),
             () =>
               view.names.push({
-                label: this.labelOf(longest),
-                kind: this.kindOf(longest),
-                found: this.matches(longest, search.toLowerCase()),
+                label: this.labelOf(shown),
+                kind: this.kindOf(shown),
+                found: matches(shown),
               }) - 1,
           );
-          numbers.push(tickOf(start), tickOf(end) - tickOf(start), longest, name, count, busy);
+          numbers.push(tickOf(start), tickOf(end) - tickOf(start), shown, name, count, busy);
           if (!isGpuWork(events.kind(longest))) return;
           workCount += count;
           if (workCount <= MAX_ARROWS) work.push(longest);
@@ -153,18 +156,14 @@ export class Timeline {
 
   /** The match that comes next in time after an event, or before it. It goes round at the ends. */
   private search(text: string, after: number, back: boolean): Matches {
-    const { events, strings } = this.trace;
-    const { name, start } = events.columns;
-    const wanted = text.toLowerCase();
-    const verdicts = new Int8Array(strings.length);
+    const { start } = this.trace.events.columns;
+    const matches = this.matcher(text);
     const sign = back ? -1 : 1;
     const isAhead = (a: number, b: number) => sign * ((start[a] as number) - (start[b] as number) || a - b) > 0;
     const isKnown = start[after] !== undefined;
     let [count, behind, next, first] = [0, 0, NONE, NONE];
-    for (let event = 0; event < name.length; event++) {
-      const id = name[event] as number;
-      verdicts[id] ||= wanted && this.matches(event, wanted) ? 1 : -1;
-      if (verdicts[id] < 0) continue;
+    for (let event = 0; event < start.length; event++) {
+      if (!matches(event)) continue;
       count++;
       if (first === NONE || isAhead(first, event)) first = event;
       if (isKnown && !isAhead(event, after)) behind++;
@@ -176,8 +175,15 @@ export class Timeline {
   }
 
   /** People search for what they see, and a short name is not always a part of the full one. */
-  private matches(event: number, lowerCase: string): boolean {
-    return [nameOf(this.trace, event), this.labelOf(event)].some((name) => name.toLowerCase().includes(lowerCase));
+  private matcher(text: string): (event: number) => boolean {
+    const { events, strings } = this.trace;
+    const [wanted, verdicts] = [text.toLowerCase(), new Int8Array(strings.length)];
+    const holds = (name: string) => name.toLowerCase().includes(wanted);
+    return (event) => {
+      const id = events.name(event);
+      verdicts[id] ||= holds(strings[id] as string) || holds(this.labelOf(event)) ? 1 : -1;
+      return verdicts[id] === 1;
+    };
   }
 
   /** Events that touch the stretch count whole. A counter's mean is over its readings. */

@@ -28,7 +28,7 @@ export interface Outline {
 export const TICKS = 8;
 
 /**
- * A row of events has this many numbers a slice: its start and length in ticks, its longest event, that event's index
+ * A row of events has this many numbers a slice: its start and length in ticks, its longest event or a match, that event's index
  * in `names`, how many events it stands for, and their summed duration.
  */
 export const SLICE = 6;
