@@ -64,6 +64,14 @@ test('any keys at any size give exactly one screen, and the tables fit 80 column
   );
 });
 
+test.each([
+  ['radeon', 'RX 7900 XTX'],
+  ['ryzen-ai', 'Radeon 8060S'],
+  ['mi355x', 'MI355X'],
+])('at 80 columns the %s keeps its whole name and its power', (model, name) => {
+  expect(renderTop(view(model).state, { columns: 80, rows: 24 })[2]).toMatch(new RegExp(`${name} .* W`));
+});
+
 describe.skipIf(!hasProgram('tmux'))('in tmux', () => {
   async function start(...args) {
     const folder = scratch();

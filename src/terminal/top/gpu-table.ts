@@ -49,7 +49,7 @@ function columns(gpus: readonly GpuSample[], cells: number, selected: GpuSample 
       value: ({ index }) => index,
       text: (gpu) => mark(gpu, String(gpu.index).padStart(2)),
     },
-    { key: 'name', title: 'Name', value: ({ name }) => shortName(name), minWidth: 6, dropRank: 1 },
+    { key: 'name', title: 'Name', value: ({ name }) => shortName(name), minWidth: 12, dropRank: 1 },
     {
       key: 'busy',
       title: 'Busy',
