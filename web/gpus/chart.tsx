@@ -92,7 +92,7 @@ function optionsOf(now: () => ChartProps, width: number): uPlot.Options {
       ...history.gpus.map(({ index }) => ({
         stroke: themeColour(seriesName(index)),
         width: 1.4,
-        points: { show: false },
+        points: { show: (plot: uPlot) => plot.data[0].length < 4 },
       })),
     ],
     hooks: { drawClear: [(plot) => markJobs(plot, now().history)], setCursor: [showValues] },
@@ -129,7 +129,7 @@ export function Chart({ history, field, reason }: ChartProps & { reason?: string
   ));
   const hasValues = history.gpus.some(({ fields }) => fields[field]?.mean.some((value) => value !== null));
   return (
-    <Card title={TITLES[field] ?? titleOf(field)} actions={history.gpus.length > 1 && legend}>
+    <Card title={TITLES[field] ?? titleOf(field)} actions={hasValues && history.gpus.length > 1 && legend}>
       {hasValues ? (
         <Plot history={history} field={field} />
       ) : (

@@ -35,6 +35,7 @@ function HeatMap({ cells }: { cells: FleetCell[] }) {
   const matches = searched();
   const nodes = new Map<string, FleetCell[]>();
   for (const cell of cells) if (matches(cell.node)) remember(nodes, cell.instance, () => []).push(cell);
+  const size = cells.length > 1000 ? 'dense' : cells.length > 64 ? 'usual' : 'roomy';
   const actions = (
     <>
       <Search label="Find a node" />
@@ -44,11 +45,7 @@ function HeatMap({ cells }: { cells: FleetCell[] }) {
   return (
     <Card title="Every GPU" actions={actions}>
       {nodes.size === 0 && <Empty title="No node matches" />}
-      <fieldset
-        class={nodes.size > 120 ? 'fleet dense' : 'fleet'}
-        aria-label="GPUs by node"
-        onKeyDown={(event) => onGridKey(event, 8)}
-      >
+      <fieldset class={`fleet ${size}`} aria-label="GPUs by node" onKeyDown={(event) => onGridKey(event, 8)}>
         {[...nodes].map(([instance, own], place) => (
           <div key={instance}>
             <span class="small dim cut">{own[0]?.node}</span>
@@ -58,6 +55,7 @@ function HeatMap({ cells }: { cells: FleetCell[] }) {
                   key={cell.gpu}
                   share={cell[field] === null ? null : between(cell[field], low, high)}
                   tip={tipOf(cell)}
+                  text={size === 'roomy' ? (cell[field]?.toFixed(0) ?? 'n/a') : undefined}
                   isFirst={place + at === 0}
                   mark={cell.status}
                 />

@@ -9,7 +9,7 @@ import { Empty, Loaded } from '../parts/states.js';
 import { Table } from '../parts/table.js';
 import { Chart } from './chart.js';
 import { onlyGpu } from './history.js';
-import { fieldOf, type History, NodePage, StateBadges } from './node.js';
+import { fieldOf, type History, NodePage, StateBadges, sinceFirstSample } from './node.js';
 import { Processes } from './processes.js';
 
 const CHARTED = ['gfx_activity_percent', 'power_w', 'temperature_hotspot_c', 'gfx_clock_mhz'] as const;
@@ -82,7 +82,12 @@ function Details({ gpu }: { gpu: GpuSample }) {
       <div class="columns">
         {data &&
           CHARTED.map((field) => (
-            <Chart key={field} history={onlyGpu(data, gpu.index)} field={field} reason={gpu.unavailable[field]} />
+            <Chart
+              key={field}
+              history={onlyGpu(sinceFirstSample(data), gpu.index)}
+              field={field}
+              reason={gpu.unavailable[field]}
+            />
           ))}
       </div>
       {gpu.partitions.length > 1 && <Partitions gpu={gpu} />}

@@ -6,10 +6,10 @@ import { formatSeconds } from '../format.js';
 import { Card } from '../parts/basics.js';
 import { Segments, Select } from '../parts/controls.js';
 import { between } from '../parts/heat.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Loaded } from '../parts/states.js';
 import { choiceParam, link, numberParam } from '../route.js';
 import { CHART_MARGINS, Chart } from './chart.js';
-import { type History, NodePage } from './node.js';
+import { type History, NodePage, sinceFirstSample } from './node.js';
 
 const FIELDS: HistoryField[] = [
   'gfx_activity_percent',
@@ -23,7 +23,6 @@ const FIELDS: HistoryField[] = [
 export const jobLink = ({ id, started_ms }: JobSummary): string => link('jobs', { id, started: started_ms });
 
 function JobStrip({ history: { jobs, from_ms, to_ms } }: { history: History }) {
-  if (jobs.length === 0) return <Empty title="No job ran in this time" />;
   const percentAt = (ms: number) => 100 * Math.max(0, between(ms, from_ms, to_ms));
   const ends: number[] = [];
   const bars = jobs
@@ -83,12 +82,14 @@ export function HistoryPage() {
     <NodePage title="History" actions={actions}>
       <Loaded answer={answer}>
         {(all) => {
-          const history = onlyGpu(all, gpu);
+          const history = onlyGpu(span === '5m' ? sinceFirstSample(all) : all, gpu);
           return (
             <>
-              <Card title="Jobs" note="shaded in the charts">
-                <JobStrip history={history} />
-              </Card>
+              {history.jobs.length > 0 && (
+                <Card title="Jobs" note="shaded in the charts">
+                  <JobStrip history={history} />
+                </Card>
+              )}
               {FIELDS.map((field) => (
                 <Chart key={field} history={history} field={field} />
               ))}

@@ -128,7 +128,7 @@ function JobList() {
           jobs.length === 0 ? (
             <Empty
               title="No jobs yet"
-              hint="Jobs are measured by `gfxkit agent`. With one running, start a job with `gfxkit job start ID`, and open this page again."
+              hint="An agent measures them. Start `gfxkit agent` before `gfxkit ui`, then run `gfxkit job start ID`."
             />
           ) : (
             <Card flush>

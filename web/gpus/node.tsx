@@ -11,6 +11,14 @@ import { Page } from '../parts/page.js';
 
 export type History = HistoryResult & { from_ms: number; to_ms: number; jobs: JobSummary[] };
 
+const LEAST_SPAN_MS = 20_000;
+
+/** Sampling may have just begun, and a chart of five minutes would then look empty. */
+export function sinceFirstSample(history: History): History {
+  const { from_ms, to_ms, time_ms } = history;
+  return { ...history, from_ms: Math.max(from_ms, Math.min(time_ms[0] ?? from_ms, to_ms - LEAST_SPAN_MS)) };
+}
+
 const TONES: Record<Status, Tone> = { pass: 'good', unknown: 'plain', warn: 'warn', fail: 'bad' };
 const WORDS: Record<Status, string> = { pass: 'Healthy', unknown: 'Unknown', warn: 'Warning', fail: 'Failing' };
 export const toneOf = (status: Status): Tone => TONES[status];

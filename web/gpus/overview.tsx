@@ -9,7 +9,7 @@ import { formatBytes, formatCount, formatPercent, plural, usedOfTotal } from '..
 import { Meter, Stat, Stats, shown } from '../parts/basics.js';
 import { Loaded } from '../parts/states.js';
 import { link } from '../route.js';
-import { fieldOf, type History, NodePage, StateBadges, StatusBadge } from './node.js';
+import { fieldOf, type History, NodePage, StateBadges, StatusBadge, sinceFirstSample } from './node.js';
 import { Processes } from './processes.js';
 
 const CHARTED = 'gfx_activity_percent,power_w,temperature_hotspot_c,temperature_edge_c,gfx_clock_mhz';
@@ -97,19 +97,34 @@ function Totals({ gpus, health }: { gpus: GpuSample[]; health: HealthReport | un
   const stat = (label: string, field: FieldName, format: (values: number[]) => string, note?: string | false) => {
     const values = known(field);
     return (
-      <Stat label={label} note={values.length < gpus.length ? `of the ${values.length} that report it` : note}>
+      <Stat
+        label={label}
+        note={
+          values.length === 0
+            ? 'none reports it'
+            : values.length < gpus.length
+              ? `of the ${values.length} that report it`
+              : note
+        }
+      >
         {shown(values.length > 0 ? values : null, format, gpus[0]?.unavailable[field])}
       </Stat>
     );
   };
   const sick = health?.gpus.filter(({ status }) => status === 'warn' || status === 'fail').length;
+  const unchecked = health?.gpus.filter(({ status }) => status === 'unknown').length;
+  const throttled = gpus.filter(({ metrics }) => metrics.throttled).length;
   const caps = known('power_cap_w');
   return (
     <Stats>
       <Stat
         label="GPUs"
         note={
-          sick ? <a href={link('health')}>{plural(sick, 'needs', 'need')} attention</a> : health && 'no fault found'
+          sick ? (
+            <a href={link('health')}>{plural(sick, 'needs', 'need')} attention</a>
+          ) : (
+            health && (unchecked ? `${unchecked} could not be checked` : 'no fault found')
+          )
         }
       >
         {gpus.length}
@@ -131,7 +146,7 @@ function Totals({ gpus, health }: { gpus: GpuSample[]; health: HealthReport | un
         'Hottest',
         gpus[0] ? temperatureField(gpus[0]) : 'temperature_hotspot_c',
         (all) => `${Math.round(Math.max(...all))} °C`,
-        `${gpus.filter(({ metrics }) => metrics.throttled).length} throttled`,
+        throttled > 0 && `${throttled} throttled`,
       )}
     </Stats>
   );
@@ -147,12 +162,12 @@ export function OverviewPage() {
         {({ gpus }) => (
           <>
             <Totals gpus={gpus} health={health} />
-            <div class="gpu-grid">
+            <div class={gpus.length > 2 ? 'gpu-grid' : 'gpu-grid roomy'}>
               {gpus.map((gpu) => (
                 <GpuCard
                   key={gpu.bdf}
                   gpu={gpu}
-                  history={history}
+                  history={history && sinceFirstSample(history)}
                   status={health?.gpus.find(({ bdf }) => bdf === gpu.bdf)?.status}
                 />
               ))}

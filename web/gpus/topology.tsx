@@ -57,7 +57,11 @@ function Picture({ gpus, picked }: { gpus: TopologyRow[]; picked: number | undef
     return <path class={`${type} ${emphasis}`} d={`M${from?.x} ${from?.y}${bend}${to?.x} ${to?.y}`} fill="none" />;
   };
   return (
-    <svg class="diagram topology" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} aria-label="The GPUs and their links">
+    <svg
+      class="diagram topology"
+      viewBox={gpus.length === 1 ? `0 ${CENTRE_Y - 70} ${WIDTH} 140` : `0 0 ${WIDTH} ${HEIGHT}`}
+      aria-label="The GPUs and their links"
+    >
       {cpus.map((cpu) => cpu.own.map((gpu) => line('pcie', cpu, places[gpus.indexOf(gpu)], [gpu.index])))}
       {gpus.map(({ index, links }, from) =>
         links.map(
@@ -107,6 +111,12 @@ function Links({ gpus }: { gpus: TopologyRow[] }) {
       <Swatch colour="var(--faint)">PCIe</Swatch>
     </>
   );
+  if (gpus.length === 1)
+    return (
+      <Card title="Links" actions={legend}>
+        <Picture gpus={gpus} picked={undefined} />
+      </Card>
+    );
   return (
     <>
       <Card title="Links" note="pick a GPU to see its own" actions={legend}>

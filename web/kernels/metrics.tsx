@@ -100,7 +100,8 @@ function Browser({ workload, metrics }: { workload: Workload; metrics: MetricVal
               cell: ({ metric, series, impossible, definition }) => (
                 <span title={definition?.table}>
                   {metric} {series !== null && <span class="dim">[{series}]</span>}{' '}
-                  {impossible && <Badge tone="warn">impossible</Badge>}
+                  {impossible && <Badge tone="warn">impossible</Badge>}{' '}
+                  <span class="dim small">{definition?.table}</span>
                 </span>
               ),
             },

@@ -43,7 +43,7 @@ export const Stat = ({ label, note, children }: Parent & { label: string; note?:
 export const Stats = ({ children }: Parent) => <div class="card stats">{children}</div>;
 
 /** Stands for a value that there is not. Its reason shows on hover and on focus. */
-export const Missing = ({ reason }: { reason: string | undefined }) => (
+const Missing = ({ reason }: { reason: string | undefined }) => (
   <button type="button" class="missing" data-tip={reason ?? 'it was not recorded'} aria-label={`no value: ${reason}`}>
     n/a
   </button>

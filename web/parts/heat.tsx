@@ -33,7 +33,7 @@ interface CellProps {
 export const HeatCell = ({ share, tip, isFirst, text, mark }: CellProps) => (
   <button
     type="button"
-    class={`heat-cell ${share === null ? 'blank' : share > 0.45 ? 'hot' : ''} ${mark ?? ''}`}
+    class={`heat-cell ${share === null ? 'blank' : share > 0.62 ? 'hot' : ''} ${mark ?? ''}`}
     style={{ background: share === null ? undefined : heatColour(share) }}
     tabIndex={isFirst ? 0 : -1}
     data-tip={tip}

@@ -48,8 +48,8 @@ export function eventColour(label: string, kind: KindName): number[] {
   const shade = shadeOf(label);
   const hue = kind === 'kernel' ? CATEGORY_HUES[kernelCategory(label)] : (KIND_HUES[kind] ?? 210);
   if (kind === 'kernel' || kind === 'copy' || kind === 'fill')
-    return fromHsl(hue + 7 * shade, isDark.peek() ? 0.55 : 0.75, (isDark.peek() ? 0.48 : 0.7) + 0.05 * shade);
-  return fromHsl(hue + 18 * shade, isDark.peek() ? 0.27 : 0.45, (isDark.peek() ? 0.34 : 0.8) + 0.04 * shade);
+    return fromHsl(hue + 7 * shade, isDark.peek() ? 0.55 : 0.75, (isDark.peek() ? 0.48 : 0.65) + 0.05 * shade);
+  return fromHsl(hue + 18 * shade, isDark.peek() ? 0.27 : 0.45, (isDark.peek() ? 0.36 : 0.77) + 0.04 * shade);
 }
 
 export const categoryColour = (category: KernelCategory): string => `hsl(${CATEGORY_HUES[category]} 62% 60%)`;

@@ -131,7 +131,7 @@ export class Painter {
       // Merged events are as opaque as they are dense, so that idle time still shows.
       if (isMerged) {
         const density = Math.min(1, (numbers[at + 5] as number) / (Math.max(1, length) * nsPerTick));
-        colour = (colour & 0xffffff) | (((colour >>> 24) * (0.45 + 0.55 * density)) << 24);
+        colour = (colour & 0xffffff) | (((colour >>> 24) * (0.55 + 0.45 * density)) << 24);
       }
       const start = Math.max(0, Math.round(left));
       const end = Math.min(

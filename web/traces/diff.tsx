@@ -39,7 +39,11 @@ function Changes({ title, changes }: { title: string; changes: Change[] }) {
           time('Baseline', (row) => row.before_ns),
           time('This trace', (row) => row.after_ns),
           number('Change', (row) => row.change_ns, bar),
-          number('Percent', (row) => row.change_percent, timeChange, NEW),
+          {
+            ...number('Percent', (row) => row.change_percent),
+            cell: ({ change_percent: percent }) =>
+              percent === null ? <span class="worse">new</span> : timeChange(percent),
+          },
         ]}
       />
     </Card>
