@@ -23,6 +23,5 @@ export function stageModel(model) {
   const move = () => {
     for (const table of tables) writeFileSync(join(root, table), host.read(table), { flag: 'r+' });
   };
-  setInterval(move, 500).unref();
-  return root;
+  return { root, move };
 }

@@ -48,8 +48,9 @@ async function withAgent(args, use) {
 }
 
 const [whole, partitioned] = [stageModel('mi300x'), stageModel('mi300x-cpx')];
+const moving = setInterval(whole.move, 500);
 
-await withAgent(['--root', whole], async ({ url, megabytes, cpuPercent }) => {
+await withAgent(['--root', whole.root], async ({ url, megabytes, cpuPercent }) => {
   await scrape(url);
   await sleep(20_000);
   report('8 staged GPUs at 1 Hz, history on: CPU', await cpuPercent(40), '% of a core', { atMost: 0.5 });
@@ -57,7 +58,7 @@ await withAgent(['--root', whole], async ({ url, megabytes, cpuPercent }) => {
   report('  of which their own, and not pages of Node itself', megabytes('Anonymous'), 'MB');
 });
 
-await withAgent(['--root', whole, '--interval', '10ms'], async ({ megabytes, cpuPercent, figure }) => {
+await withAgent(['--root', whole.root, '--interval', '10ms'], async ({ megabytes, cpuPercent, figure }) => {
   const counts = async () => [await figure('samples_total'), await figure('samples_missed_total')];
   await sleep(10_000);
   const before = await counts();
@@ -71,18 +72,25 @@ await withAgent(['--root', whole, '--interval', '10ms'], async ({ megabytes, cpu
   }
 });
 
+clearInterval(moving);
+
 for (const names of ['gfxkit', 'amd']) {
-  await withAgent(['--root', partitioned, '--names', names], async ({ url }) => {
-    const times = [];
-    for (let run = 0; run < 1000; run++) {
-      const start = performance.now();
-      await scrape(url);
-      times.push(performance.now() - start);
-      await sleep(10);
-    }
-    times.sort((a, b) => a - b);
-    report(`a scrape of 64 partitions, ${names} names: median`, times[500], 'ms');
-    report('  99th percentile', times[990], 'ms', { atMost: 5 });
+  await withAgent(['--root', partitioned.root, '--names', names], async ({ url }) => {
+    const timed = async (runs, pauseMs) => {
+      const times = [];
+      for (let run = 0; run < runs; run++) {
+        if (run % 50 === 0 || pauseMs > 100) partitioned.move();
+        await sleep(pauseMs);
+        const start = performance.now();
+        await scrape(url);
+        times.push(performance.now() - start);
+      }
+      return times.sort((a, b) => a - b);
+    };
+    const often = await timed(1000, 10);
+    report(`1,000 scrapes of 64 partitions, ${names} names: median`, often[500], 'ms');
+    report('  99th percentile', often[990], 'ms', { atMost: 5 });
+    report('  median where each scrape is of a new sample', (await timed(11, 1000))[5], 'ms', { atMost: 5 });
   });
 }
 

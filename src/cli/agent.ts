@@ -71,7 +71,7 @@ async function run(command: Command, options: Options): Promise<void> {
   const access = new Access(config);
   if (options.check) return printLines(['The settings are valid.']);
   // The agent is idle nearly always, so it trades peak speed for a heap that does not grow and no optimiser in memory.
-  for (const flag of ['--no-opt', '--semi-space-growth-factor=1']) setFlagsFromString(flag);
+  for (const flag of ['--no-opt', '--optimize-for-size', '--semi-space-growth-factor=1']) setFlagsFromString(flag);
   const agent = await startAgent({ config, machine: machineOptions(command), log });
   for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => agent.stop());
   try {

@@ -79,7 +79,7 @@ export class Watch<Name extends FieldName = FieldName> {
         '--max-semi-space-size=1',
         ...(this.options.intervalMs < OPTIMISE_BELOW_MS
           ? []
-          : ['--no-opt', '--single-threaded-gc', '--no-memory-reducer']),
+          : ['--no-opt', '--single-threaded-gc', '--no-memory-reducer', '--optimize-for-size']),
       ],
       env: { ...env, UV_THREADPOOL_SIZE: THREADS },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -5,8 +5,9 @@ import type { TLSSocket } from 'node:tls';
 import type { Agent } from '../agent/agent.js';
 import { formatAddress } from '../agent/config-values.js';
 import { FILES } from '../agent/data-dir.js';
-import { renderText } from '../agent/metrics/sink.js';
+import { renderScrape } from '../agent/metrics/sink.js';
 import { errorCause, InputError } from '../core/errors.js';
+import { sum } from '../core/statistics.js';
 import { writeAtomically } from '../io/write-atomically.js';
 import type { Access } from './access.js';
 import { bindAddress, bindSocket } from './bind.js';
@@ -17,10 +18,11 @@ const SILENCE_MS = 120_000;
 
 type MayChange = (request: IncomingMessage) => Promise<boolean>;
 
-function reply(response: ServerResponse, status: number, text: string, type = 'text/plain; charset=utf-8'): void {
-  // As text, so that its bytes are freed once they are sent, and do not wait for the collector.
-  response.statusCode = status;
-  response.setHeader('content-type', type).end(text);
+function reply(response: ServerResponse, status: number, parts: readonly Buffer[], type = 'text/plain'): void {
+  const length = sum(parts.map((part) => part.length));
+  response.writeHead(status, { 'content-type': `${type}; charset=utf-8`, 'content-length': length }).cork();
+  for (const part of parts) response.write(part);
+  response.end();
 }
 
 /** A scrape and a liveness probe are answered here. The API, and the memory that it takes, wait for its first request. */
@@ -29,10 +31,9 @@ function listeners(agent: Agent): (mayChange: MayChange) => RequestListener {
   return (mayChange) => async (request, response) => {
     const path = /^(GET|HEAD)$/.test(request.method ?? '') && request.url?.split('?', 1)[0];
     try {
-      if (path === '/metrics')
-        reply(response, 200, renderText(agent.collectors), 'text/plain; version=0.0.4; charset=utf-8');
+      if (path === '/metrics') reply(response, 200, renderScrape(agent.collectors), 'text/plain; version=0.0.4');
       else if (path === '/healthz')
-        reply(response, agent.isCurrent ? 200 : 503, agent.isCurrent ? 'ok\n' : 'no recent sample\n');
+        reply(response, agent.isCurrent ? 200 : 503, [Buffer.from(agent.isCurrent ? 'ok\n' : 'no recent sample\n')]);
       else {
         api ??= import('./app.js').then(({ appListener }) => appListener(agent));
         await (await api)(request, response, await mayChange(request));
@@ -85,7 +86,7 @@ export async function serveHttp(agent: Agent, access: Access): Promise<string> {
   });
   tcp.setTimeout(SILENCE_MS);
   // This makes the labels, so that the first scrape is as quick as the rest.
-  renderText(agent.collectors);
+  renderScrape(agent.collectors);
   await bindSocket(local, config, FILES.socket);
   const url = `${access.tls ? 'https' : 'http'}://${formatAddress(await bindAddress(tcp, config.listen))}`;
   agent.faults.attempt('address_file', () =>

@@ -204,7 +204,7 @@ export function amdCollector(agent: Agent): Collector {
     }
   }
 
-  return (sink) => {
+  const collect: Collector = (sink) => {
     const devices = devicesOf(agent, cache);
     sink.add(total, cache.get('node', { cluster_name: cluster ?? '', hostname: agent.hostname }), devices.length);
     if (!agent.isCurrent) return;
@@ -216,4 +216,6 @@ export function amdCollector(agent: Agent): Collector {
       devices.filter(({ isFirst }) => isFirst),
     );
   };
+  collect.inputs = () => [agent.samples, agent.isCurrent, ...agent.jobs.running.values()];
+  return collect;
 }

@@ -65,7 +65,7 @@ function addPartitions(sink: Sink, gpus: readonly GpuSample[]): void {
 export function gpuCollector(agent: Agent): Collector {
   const { exclude } = agent.config.metrics;
   const wanted = GPU_METRICS.filter(({ field }) => !exclude.includes(field));
-  return (sink) => {
+  const collect: Collector = (sink) => {
     const { gpus, simulated } = agent.frame;
     for (const gpu of gpus) sink.add(INFO, infoLabels(gpu, simulated), 1);
     if (!agent.isCurrent) return;
@@ -87,4 +87,6 @@ export function gpuCollector(agent: Agent): Collector {
     }
     addPartitions(sink, gpus);
   };
+  collect.inputs = () => [agent.samples, agent.isCurrent];
+  return collect;
 }

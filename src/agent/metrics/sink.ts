@@ -48,23 +48,38 @@ export interface Sink {
   add(family: Family, labels: Labels, value: number | null | undefined): void;
 }
 
-export type Collector = (sink: Sink) => void;
+export interface Collector {
+  (sink: Sink): void;
+  /** While these stay the same objects and values, so does all that it writes. */
+  inputs?(): readonly unknown[];
+}
 
-/** Prometheus's text format. */
-export function renderText(collectors: readonly Collector[]): string {
+function renderText(collect: Collector): string {
   let text = '';
   let open: Family | undefined;
-  const sink: Sink = {
+  collect({
     add(family, labels, value) {
       if (value === null || value === undefined) return;
       if (family !== open) text += `# HELP ${family.name} ${family.help}\n# TYPE ${family.name} ${family.type}\n`;
       open = family;
       text += `${family.name}${labels.text}${value}\n`;
     },
-  };
-  for (const collect of collectors) collect(sink);
+  });
   return text;
 }
+
+const rendered = new WeakMap<Collector, { inputs: readonly unknown[]; bytes: Buffer }>();
+
+/** Prometheus's text format, in one part for each collector. Scrapes of one sample share the large parts. */
+export const renderScrape = (collectors: readonly Collector[]): Buffer[] =>
+  collectors.map((collect) => {
+    const [inputs, last] = [collect.inputs?.(), rendered.get(collect)];
+    if (last && inputs?.length === last.inputs.length && inputs.every((input, at) => input === last.inputs[at]))
+      return last.bytes;
+    const bytes = Buffer.from(renderText(collect));
+    if (inputs) rendered.set(collect, { inputs, bytes });
+    return bytes;
+  });
 
 /** Makes labels again only when their values have changed. */
 export class LabelCache {
