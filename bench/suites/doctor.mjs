@@ -86,6 +86,6 @@ if (LIBROCSPARSE) {
   if (large.peer) {
     report('roc-obj-ls', large.peer, 'ms');
     report('inspect --targets against roc-obj-ls', large.peer / large.targets, 'x', { atLeast: 2 });
-    report('inspect against roc-obj-ls', large.peer / large.counted, 'x');
+    report('inspect against roc-obj-ls', large.peer / large.counted, 'x', { atLeast: 2 });
   }
 } else console.log('Set LIBROCSPARSE and ROC_OBJ_LS to time inspect, and the doctor with a framework.');
