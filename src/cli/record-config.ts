@@ -27,7 +27,7 @@ export interface ConfigOptions {
   rocm?: Flag;
   parallel?: Flag;
   stacks?: string;
-  python: boolean;
+  python?: boolean;
   interval?: number;
   selectedRegions?: string[];
   rankFilterOutput?: number[];
@@ -78,7 +78,7 @@ export function resolveConfig(options: ConfigOptions): RecordConfig {
     ...preset,
     cpu_hz: rateOf(options.cpu, preset.cpu_hz),
     stacks: options.stacks ?? preset.stacks,
-    python: options.python && preset.python,
+    python: options.python ?? preset.python,
     interval_ms: options.interval ?? preset.interval_ms,
     threads: preset.threads || Boolean(options.parallel),
     gpu: [...new Set(listOf('--gpu', options.gpu, preset.gpu, GPU_METRICS, GPU_METRICS))],

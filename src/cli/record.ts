@@ -68,7 +68,7 @@ function report({ paths, counts, warnings, ending }: Recording, parallel: boolea
 async function answered(options: Options): Promise<boolean> {
   const { pause, resume } = options;
   if (options.listPresets && options.json)
-    printJson({ presets: PRESETS.map(({ name }) => resolveConfig({ preset: name, python: true })) });
+    printJson({ presets: PRESETS.map(({ name }) => resolveConfig({ preset: name })) });
   else if (options.listPresets) listPresets();
   else if (options.presetSchema) await printPresetSchema();
   else if (options.explain) {
@@ -121,7 +121,8 @@ export function define(command: Command): void {
     .option('--no-rocm', 'no ROCm events')
     .option('--parallel [runtimes]', 'a recording for each rank, with its threads and RCCL calls')
     .addOption(new Option('--stacks <method>', 'how to unwind stacks').choices(['auto', 'fp', 'dwarf']))
-    .option('--no-python', 'do not ask Python to name its frames')
+    .option('--python', 'ask Python 3.12 or later to name its frames, which slows each call')
+    .option('--no-python', 'do not ask it')
     .option('--interval <time>', 'time between readings, such as 50ms', (text) => Math.round(parseMilliseconds(text)))
     .optionsGroup('When, and on which ranks:')
     .option('--delay <time>', 'start after this long', parseWait)
@@ -143,6 +144,7 @@ export function define(command: Command): void {
     .action(run);
   addExamples(command, {
     'record -- python train.py': 'record a run',
+    'record --python -- python train.py': 'with the names of Python functions',
     'record --pid 4242 --duration 10s': 'ten seconds of a running process',
     'record --parallel -o run -- ./solver': 'under mpirun or srun, a recording for each rank',
   });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { overviewLines } from '../../src/terminal/trace/summary-text.js';
 import { kernelCategory, loadTrace, selectTrace, summarize } from '../../src/trace/index.js';
 import { scratch } from '../support/scratch.js';
 import {
@@ -64,6 +65,9 @@ describe("a GPU's time", () => {
 });
 
 describe('kernels', () => {
+  const at = (position, ...values) => [...Array(position).fill(''), ...values];
+  const flash = (length) => [1, length, 2, 8];
+  const sdpa = (length) => [1, 2, length, 8];
   const under = (name, dims, inputs, types = ['c10::BFloat16', 'c10::BFloat16']) => [
     frame('train.py(7): forward', 1, 50),
     frame('torch/nn/modules/linear.py(125): forward', 2, 40),
@@ -140,7 +144,17 @@ describe('kernels', () => {
     ],
     ['aten::_scaled_dot_product_flash_attention', [qkv, qkv, qkv], ['', '', '', '0.', 'False'], 67_108_864],
     ['aten::_scaled_dot_product_flash_attention', [qkv, qkv, qkv], ['', '', '', '0.', 'True'], 33_554_432],
-    ['aten::_scaled_dot_product_flash_attention_backward', [qkv, qkv, qkv, qkv], [], 167_772_160],
+    ['aten::_scaled_dot_product_flash_attention_backward', [qkv, qkv, qkv, qkv], at(11, 'False'), 167_772_160],
+    ['aten::_scaled_dot_product_efficient_attention_backward', [qkv, qkv, qkv, qkv], at(11, 'True'), 83_886_080],
+    ['aten::_scaled_dot_product_cudnn_attention_backward', [qkv, qkv, qkv, qkv], at(14, 'True'), 83_886_080],
+    ['aten::_scaled_dot_product_flash_attention', [qkv, qkv, qkv], [], undefined],
+    // Ten queries at the end of 100 keys see 950 pairs, and at their start 50. A window of 20 leaves 200.
+    ['flash_attn::_flash_attn_forward', [flash(10), flash(100), flash(100)], at(5, 'True', '-1', '-1'), 950 * 64],
+    ['flash_attn::_flash_attn_forward', [flash(10), flash(100), flash(100)], at(5, 'False', '-1', '-1'), 1000 * 64],
+    ['flash_attn::_flash_attn_forward', [flash(10), flash(100), flash(100)], at(5, 'True', '20', '0'), 200 * 64],
+    ['aten::_scaled_dot_product_flash_attention', [sdpa(10), sdpa(100), sdpa(100)], at(4, 'True'), 50 * 64],
+    ['flash_attn::_flash_attn_backward', Array(4).fill(flash(10)), at(11, 'True', '-1', '-1'), 50 * 160],
+    ['aiter::mha_bwd', Array(4).fill(flash(10)), at(8, 'True', '-1', '-1'), 50 * 160],
     ['aten::mm', [], [], undefined],
   ])('%s %j', async (name, dims, inputs, flops) => {
     expect((await summaryOf(under(name, dims, inputs))).efficiency[0]?.flops_per_call).toBe(flops);
@@ -231,6 +245,19 @@ describe('idle gaps and findings', () => {
     };
     expect(critical_path).toMatchObject({ step: 4, length_ns: 510_000, parts });
   });
+
+  test('the critical path names the operators that held the host', async () => {
+    const { critical_path } = await summaryOf([
+      region('ProfilerStep#1', 1, 200),
+      operator('aten::index', 11, 120),
+      operator('aten::empty', 21, 10),
+      launched('a', 151, 161, 100),
+    ]);
+    expect(critical_path.top.filter(({ part }) => part === 'host')).toMatchObject([
+      { name: 'aten::index', total_ns: 120_000 },
+      { name: null, total_ns: 30_000 },
+    ]);
+  });
 });
 
 describe('collectives', () => {
@@ -275,6 +302,20 @@ describe('collectives', () => {
       [0, 30_000],
       [expect.stringContaining('other clocks')],
     ]);
+  });
+
+  test('among many ranks, the first screen has the straggler and where its time goes', async () => {
+    const files = Array.from({ length: 12 }, (_, rank) => {
+      const work = rank === 7 ? 400 : 100;
+      const rounds = [1000, 2000].map((at) => [kernel('gemm', at, work), kernel(RCCL, at + work, 500 - work, about)]);
+      return [`${rank}.json`, pytorch(rounds, { distributedInfo: { rank } })];
+    });
+    const summary = summarize(await loadTrace(scratch(Object.fromEntries(files))));
+    const [straggler, other] = [true, false].map((is) =>
+      summary.findings.find(({ id }) => (id === 'straggler') === is),
+    );
+    const screen = overviewLines({ ...summary, findings: [other, other, other, straggler] }).join(' ');
+    expect(screen.replace(/\s+/g, ' ')).toMatch(/Rank 7 is a straggler.*computes for 600 us more.*rank 7 GPU 2/);
   });
 
   test('ranks that take turns to be late have no straggler', async () => {

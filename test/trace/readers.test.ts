@@ -105,16 +105,6 @@ describe('formats', () => {
     expect([trace.gpus[0].gfx, ...trace.counters[0].values]).toEqual(['gfx942', 11]);
   });
 
-  test("rocprof v1's CSV and database", async () => {
-    const csv =
-      'Index,KernelName,gpu-id,queue-id,DispatchNs,BeginNs,EndNs\n0,"add(int, int) [clone .kd]",2,0,5,100,150\n';
-    const path = join(scratch(), 'results.db');
-    new Database(path).exec(`CREATE TABLE A ("Index", KernelName, "gpu-id", "queue-id", pid, BeginNs, EndNs);
-      INSERT INTO A VALUES (0, 'add(int, int) [clone .kd]', 2, 0, 9, 100, 150)`);
-    for (const file of [fileOf(csv), path])
-      expect(dump(await loadTrace(file))).toEqual(['GPU 2/0 kernel add(int, int) [clone .kd] 0+50']);
-  });
-
   test('a counter file gives each dispatch once, and its counters', async () => {
     const rows = ['SQ_WAVES,4', 'GRBM_COUNT,9'].map((counter) => `1,1,add,${counter},100,150`);
     const header = 'Dispatch_Id,Agent_Id,Kernel_Name,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp';

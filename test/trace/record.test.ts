@@ -51,9 +51,17 @@ describe.skipIf(!hasProgram('perf'))('with real perf', () => {
     const define = (name) =>
       `def ${name}():\n  end = time.process_time() + 0.8\n  while time.process_time() < end:\n    for _ in range(99999): pass\n${name}()\n`;
     const cwd = scratch({ 'job.py': `import time\n${define('early')}${define('late')}` });
-    gfxkit(['record', ...QUIET, '-o', 'run.json', '--', PYTHON, 'job.py'], { cwd });
+    gfxkit(['record', ...QUIET, '--python', '-o', 'run.json', '--', PYTHON, 'job.py'], { cwd });
     const top = (await summaryIn(cwd, 'run.json')).functions.slice(0, 2).map(({ name }) => name.split(':')[2]);
     expect(top.sort()).toEqual(['early', 'late']);
+  });
+
+  test.skipIf(!hasFile(PYTHON))('by default, Python runs at full speed, and its frames are on offer', () => {
+    const job =
+      'import sys, time\nprint(sys.is_stack_trampoline_active())\nwhile time.process_time() < 0.8: sum(range(99999))';
+    const record = (...flags) => gfxkit(['record', ...QUIET, '--', PYTHON, ...flags, '-c', job], { cwd: scratch() });
+    expect(record()).toMatchObject({ stdout: 'False\n', stderr: expect.stringMatching(/Python frames.*--python/) });
+    expect(record('-X', 'perf').stderr).toMatch(/^Recorded/);
   });
 
   test.skipIf(!hasProgram('setpriv')).each(['fp', 'dwarf'])('%s stacks need no privilege', (stacks) => {

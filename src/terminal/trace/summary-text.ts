@@ -10,6 +10,7 @@ import { type AnyTable, screenLines } from './columns.js';
 import { kernelTable, SECTION_NAMES, SECTIONS, type SectionName, sectionNamed, unattributedNote } from './sections.js';
 
 const SHORT = { findings: 3, gpus: 4, rows: 5 };
+const NEVER_HIDDEN: Finding['id'][] = ['straggler', 'throttling'];
 const TIME_COLUMN = 9;
 
 const prose = (text: string, indent = 0): string[] =>
@@ -53,22 +54,21 @@ const filledSections = (summary: Summary): SectionName[] =>
 /** One screen: the verdict, the findings, each GPU's time and the top kernels. */
 export function overviewLines(summary: Summary, rows = SHORT.rows): string[] {
   const { findings, gpus, kernels } = summary;
-  // With many GPUs, those that lose the most time say the most.
-  const busiest =
-    gpus.length > SHORT.gpus * 2 ? gpus.toSorted((a, b) => b.idle_ns - a.idle_ns).slice(0, SHORT.gpus) : gpus;
-  const more = busiest.length < gpus.length ? [style.dim(`These are the idlest of ${gpus.length} GPUs.`)] : [];
+  const { straggler } = summary.collectives;
+  // With many GPUs, the straggler and those that lose the most time say the most.
+  const lag = ({ label, idle_ns }: GpuTime) => (label === straggler?.gpu ? Number.MAX_VALUE : idle_ns);
+  const shown = gpus.length > SHORT.gpus * 2 ? gpus.toSorted((a, b) => lag(b) - lag(a)).slice(0, SHORT.gpus) : gpus;
+  const which = `These are ${straggler ? 'the straggler and ' : ''}the idlest of ${gpus.length} GPUs.`;
+  const more = shown.length < gpus.length ? [style.dim(which)] : [];
+  const leading = findings.filter(({ id }, place) => place < SHORT.findings || NEVER_HIDDEN.includes(id));
   const counts = `${plural(kernels.count, 'kernel')}, ${formatNanoseconds(kernels.total_ns)} in all.`;
   const note = kernels.count > 0 ? prose(`${counts} ${unattributedNote(summary) || ''}`.trim()) : [];
   const calm =
     findings.length === 0 && kernels.count > 0 ? ['Nothing stands out: to go faster, tune the top kernels.'] : [];
   const sections = filledSections(summary);
   return paragraphs([
-    [
-      ...prose(headline(summary)).map((line) => style.bold(line)),
-      ...calm,
-      ...findings.slice(0, SHORT.findings).flatMap(findingLines),
-    ],
-    [...linesOf(SECTIONS.gpus.tables({ ...summary, gpus: busiest })[0]), ...more],
+    [...prose(headline(summary)).map((line) => style.bold(line)), ...calm, ...leading.flatMap(findingLines)],
+    [...linesOf(SECTIONS.gpus.tables({ ...summary, gpus: shown })[0]), ...more],
     [...linesOf(kernelTable(summary), rows), ...note],
     kernels.count > 0 ? [] : linesOf(SECTIONS.cpu.tables(summary)[0], rows),
     kernels.count > 0 ? [] : linesOf(SECTIONS.calls.tables(summary)[0], rows),

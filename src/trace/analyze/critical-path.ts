@@ -28,6 +28,8 @@ class PathWalker {
   /** The process's work, and the calls in which it can wait, by their ends. */
   readonly work: number[];
   private readonly waits: number[];
+  /** The process's outermost operators, by their starts. */
+  private readonly operators: number[];
   private now = 0;
   private floor = 0;
 
@@ -42,6 +44,8 @@ class PathWalker {
     const own = (event: number) => processOf(trace, event) === process;
     this.work = links.workOfGpu.flatMap((work, gpu) => (gpus.has(gpu) ? work.filter(own) : [])).sort(byEnd);
     this.waits = [...links.ofKind(Kind.call).filter((call) => own(call) && blocks(call))].sort(byEnd);
+    const outermost = links.ofKind(Kind.operator).filter((event) => links.parentOf(event) === NONE && own(event));
+    this.operators = [...outermost].sort((a, b) => events.start(a) - events.start(b));
   }
 
   /** The place in a list of the last event to end at or before a time. */
@@ -60,6 +64,22 @@ class PathWalker {
     this.now = from;
   }
 
+  /** Host time, under the names of the operators that it went to. */
+  private spendOnHost(backTo: number): void {
+    const {
+      operators,
+      links: { events },
+    } = this;
+    const until = Math.max(this.floor, backTo);
+    let index = firstIndex(0, operators.length, (at) => events.start(operators[at] as number) >= this.now);
+    while (--index >= 0 && this.now > until) {
+      const operator = operators[index] as number;
+      this.spend('host', Math.max(until, events.end(operator)));
+      this.spend('host', Math.max(until, events.start(operator)), events.name(operator));
+    }
+    this.spend('host', until);
+  }
+
   /** Follows the host back, and returns the place of the work that it last waited for, before `limit`. */
   private followHost(limit: number): number {
     const { events } = this.links;
@@ -68,10 +88,10 @@ class PathWalker {
       if (events.end(call) <= this.floor) break;
       const at = Math.min(limit - 1, this.lastEnding(this.work, events.end(call)));
       if (at < 0 || events.end(this.work[at] as number) <= events.start(call)) continue;
-      this.spend('host', events.end(this.work[at] as number));
+      this.spendOnHost(events.end(this.work[at] as number));
       return at;
     }
-    this.spend('host', this.floor);
+    this.spendOnHost(this.floor);
     return NONE;
   }
 
@@ -139,7 +159,7 @@ export function criticalPath(
     parts,
     top: pieces.map((piece) => ({
       ...piece,
-      name: piece.name ? shortKernelName(trace.strings[piece.name] as string) : null,
+      name: (piece.part === 'host' ? String : shortKernelName)(trace.strings[piece.name] as string) || null,
     })),
   };
 }

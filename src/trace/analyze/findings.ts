@@ -46,6 +46,7 @@ interface Rule {
 const MIN_PERCENT = 2;
 const TINY_KERNEL_NS = 10_000;
 const MIN_TINY_KERNELS = 20;
+const SPENDING = { compute_ns: 'computes', exposed_copy_ns: 'copies', idle_ns: 'is idle' };
 
 const perGpu = ({ gpus }: Facts, total: number): number => total / Math.max(1, gpus.length);
 
@@ -138,11 +139,23 @@ function exposedCommunication(facts: Facts): Hit | undefined {
   };
 }
 
-function straggler({ collectives: { straggler: found } }: Facts): Hit | undefined {
+/** Where a GPU spends the time in which the others wait, which tells a slow host from a slow or overloaded GPU. */
+function excessOf(label: string, gpus: GpuTime[]): string {
+  const [own, others] = [gpus.find((gpu) => gpu.label === label), gpus.filter((gpu) => gpu.label !== label)];
+  const [most] = (Object.keys(SPENDING) as (keyof typeof SPENDING)[])
+    .map((part) => ({ part, excess: (own?.[part] ?? 0) - sum(others.map((gpu) => gpu[part])) / others.length }))
+    .sort((a, b) => b.excess - a.excess);
+  return most && most.excess > 0
+    ? `; it ${SPENDING[most.part]} for ${formatNanoseconds(most.excess)} more than they do`
+    : '';
+}
+
+function straggler({ collectives: { straggler: found }, gpus }: Facts): Hit | undefined {
   if (!found) return undefined;
+  const arrivals = `it arrives last at ${found.arrived_last} of ${plural(found.collectives, 'collective')}`;
   return {
     title: `${found.rank === null ? found.gpu : `Rank ${found.rank}`} is a straggler`,
-    evidence: `it arrives last at ${found.arrived_last} of ${plural(found.collectives, 'collective')}, and the others wait`,
+    evidence: `${arrivals}, and the others wait${excessOf(found.gpu, gpus)}`,
     time: found.caused_wait_ns,
     at: found.at,
     always: true,

@@ -71,40 +71,54 @@ function convolutionBackward(inputs: Inputs): Work {
   return { flops, elements: passes * (output + input + product(weight)), typed: 0 };
 }
 
+/** How many pairs of a query and a key have the key less than `reach` ahead of the query. */
+function pairsWithin(queries: number, keys: number, reach: number): number {
+  const triangle = (side: number) => Math.max(0, side) ** 2 / 2;
+  const ahead = Math.min(reach, keys);
+  return triangle(queries + ahead) - triangle(ahead) - triangle(queries + ahead - keys);
+}
+
 /**
- * Two matrix products forward and five backward, as the FlashAttention papers count them, and half of that under a
- * causal mask. Query, key and value start at `first`, with their lengths on `axis`.
+ * Two matrix products forward and five backward, as the FlashAttention papers count them, over the pairs that the
+ * mask leaves. Query, key and value start at `first`. PyTorch has the heads before the lengths, and starts its causal
+ * mask at the first key. FlashAttention and AITER have them after, end it at the last key, and take a window next.
  */
 const attention =
-  (first: 0 | 1, axis: 1 | 2, causalAt: number) =>
+  (first: 0 | 1, style: 'pytorch' | 'flash', causalAt: number) =>
   (inputs: Inputs): Work => {
     const [query, key, value] = [inputs.shape(first), inputs.shape(first + 1), inputs.shape(first + 2)];
+    const axis = style === 'flash' ? 1 : 2;
+    const [queries = Number.NaN, keys = Number.NaN] = [query[axis], key[axis]];
     const rows = query.length === 4 ? product(query.slice(0, 3)) : Number.NaN;
     const [keyWidth = Number.NaN, valueWidth = Number.NaN] = [query[3], value[3]];
     const width = first === 1 ? 3 * keyWidth + 2 * valueWidth : keyWidth + valueWidth;
-    const flops = 2 * rows * (key[axis] ?? Number.NaN) * width * (inputs.flag(causalAt) ? 0.5 : 1);
+    const window = (index: number): number => {
+      const [size = -1] = style === 'flash' ? inputs.values(index) : [];
+      return size >= 0 ? size : Number.POSITIVE_INFINITY;
+    };
+    const [causal] = inputs.values(causalAt);
+    const [behind, ahead] = [window(causalAt + 1), causal === 1 ? 0 : causal === 0 ? window(causalAt + 2) : Number.NaN];
+    const diagonal = style === 'flash' ? keys - queries : 0;
+    const pairs = pairsWithin(queries, keys, diagonal + ahead) - pairsWithin(queries, keys, diagonal - behind);
     const elements = product(query) + product(key) + product(value) + rows * valueWidth;
-    return { flops, elements: elements * (first + 1), typed: first };
+    return { flops: 2 * (rows / queries) * pairs * width, elements: elements * (first + 1), typed: first };
   };
 
+const sdpa = (name: string): RegExp => RegExp(`^aten::_scaled_dot_product_${name}$`);
+
+// The positions are those of PyTorch's native_functions.yaml, flash_attn_interface.py and, for AITER, TraceLens.
 export const WORK_MODELS: WorkModel[] = [
   { family: 'gemm', pattern: /^aten::(mm|bmm|_scaled_mm|_int_mm)$/, work: gemm(0) },
   { family: 'gemm', pattern: /^aten::(addmm|baddbmm|_addmm_activation)$/, work: gemm(1) },
   { family: 'gemm', pattern: /^(aiter::gemm_a(16w16|8w8)|vllm::rocm_unquantized_gemm)/, work: gemm(0, true) },
   { family: 'convolution', pattern: /^aten::convolution$/, work: convolution },
   { family: 'convolution', pattern: /^aten::convolution_backward$/, work: convolutionBackward },
-  { family: 'attention', pattern: /^aten::_scaled_dot_product_flash_attention$/, work: attention(0, 2, 4) },
-  { family: 'attention', pattern: /^aten::_scaled_dot_product_(efficient|cudnn)_attention$/, work: attention(0, 2, 6) },
-  { family: 'attention', pattern: /^aten::_scaled_dot_product_flash_attention_backward$/, work: attention(1, 2, 11) },
-  {
-    family: 'attention',
-    pattern: /^aten::_scaled_dot_product_efficient_attention_backward$/,
-    work: attention(1, 2, 11),
-  },
-  {
-    family: 'attention',
-    pattern: /^(flash_attn::_flash_attn_forward|aiter::(mha|fmha_v3)_fwd)$/,
-    work: attention(0, 1, 5),
-  },
-  { family: 'attention', pattern: /^flash_attn::_flash_attn_backward$/, work: attention(1, 1, 11) },
+  { family: 'attention', pattern: sdpa('flash_attention'), work: attention(0, 'pytorch', 4) },
+  { family: 'attention', pattern: sdpa('(efficient|cudnn)_attention'), work: attention(0, 'pytorch', 6) },
+  { family: 'attention', pattern: sdpa('(flash|efficient)_attention_backward'), work: attention(1, 'pytorch', 11) },
+  { family: 'attention', pattern: sdpa('cudnn_attention_backward'), work: attention(1, 'pytorch', 14) },
+  { family: 'attention', pattern: /^(flash_attn|aiter)::_flash_attn_forward$/, work: attention(0, 'flash', 5) },
+  { family: 'attention', pattern: /^flash_attn::_flash_attn_backward$/, work: attention(1, 'flash', 11) },
+  { family: 'attention', pattern: /^aiter::(mha|fmha_v3)_fwd$/, work: attention(0, 'flash', 5) },
+  { family: 'attention', pattern: /^aiter::mha_bwd$/, work: attention(1, 'flash', 8) },
 ];

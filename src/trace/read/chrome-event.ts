@@ -30,7 +30,7 @@ const ARGUMENTS = keyTable({
   BeginNs: 5,
   DurationNs: 6,
   'dev-id': 7,
-  'gpu-id': 7,
+  'gpu-id': 12,
   'queue-id': 8,
   pid: 9,
   args: 10,
@@ -61,6 +61,8 @@ export class ChromeEvent {
   bytes = 0;
   /** rocprof v1 uses `pid` for its rows, and names the process in the arguments. */
   realPid = 0;
+  /** Whether rocprof v1 took this kernel from HSA, and not from HIP. */
+  isDispatch = false;
   /** Where the arguments start, for the few events whose every argument counts. */
   argumentsAt = -1;
   private elements = 0;
@@ -86,7 +88,7 @@ export class ChromeEvent {
     this.rank = this.argumentsAt = -1;
     this.seconds = Number.NaN;
     if (this.hasDetail) this.pieces.fill(0);
-    this.hasDetail = this.exactTimes = false;
+    this.hasDetail = this.exactTimes = this.isDispatch = false;
     if (!cursor.enter()) return;
     for (let field = cursor.key(FIELDS); field >= 0; field = cursor.key(FIELDS)) {
       if (field === 1) this.phase = cursor.lookUp(this.phases);
@@ -133,13 +135,14 @@ export class ChromeEvent {
   private readRocprofArgument(cursor: JsonCursor, key: number): void {
     if (key === 5) this.readStart(cursor, 0);
     else if (key === 6) this.readDuration(cursor, 0);
-    else if (key === 7) this.device = cursor.lookUp(this.labelIds);
+    else if (key === 7 || key === 12) this.device = cursor.lookUp(this.labelIds);
     else if (key === 8) this.queue = cursor.lookUp(this.labelIds);
     else if (key === 9) this.realPid = cursor.number();
     else if (this.builder.strings[this.name]?.startsWith('hipMem')) {
       this.bytes = Number(/sizeBytes\((\d+)\)/.exec(cursor.text())?.[1] ?? 0);
     } else cursor.skip();
     this.exactTimes ||= key === 5;
+    this.isDispatch ||= key === 12;
   }
 
   private piece(name: (typeof DETAIL_ARGUMENTS)[number]): string | undefined {

@@ -40,6 +40,7 @@ class ChromeReader {
   private readonly flows: FlowEnd[] = [];
   private readonly metadata = new Map<string, Arguments>();
   private readonly roctracerKinds = new Map<number, Kind>();
+  private readonly dispatches: number[] = [];
   private readonly stacks = new Map<number, number>();
   private readonly counterOwners = new Map<Arguments | undefined, Owner | undefined>();
   private readonly memoryEvent: number;
@@ -139,6 +140,7 @@ class ChromeReader {
     const start = builder.time(event.seconds, event.nanoseconds);
     const detail = event.stack > 0 ? this.stacks.get(event.stack) : event.detail();
     builder.add(kind, track, event.name, start, event.duration, event.correlation, event.size(), detail);
+    if (event.isDispatch && kind === Kind.kernel && builder.length > index) this.dispatches.push(index);
     if (opens && builder.length > index) remember(this.open, event.pid * 2 ** 26 + event.tid, () => []).push(index);
   }
 
@@ -188,8 +190,16 @@ class ChromeReader {
     builder.reading(series, builder.time(event.seconds, event.nanoseconds), Number(values['Total Allocated']));
   }
 
+  /** With both HIP and HSA traced, rocprof v1 writes each kernel twice. */
+  private dropRepeatedDispatches(): void {
+    const kinds = this.builder.columns.kind.subarray(0, this.builder.length);
+    if (kinds.filter((kind) => kind === Kind.kernel).length === this.dispatches.length) return;
+    for (const event of this.dispatches) kinds[event] = Kind.other;
+  }
+
   finish(): void {
     const { builder } = this;
+    if (this.dispatches.length > 0) this.dropRepeatedDispatches();
     if (this.flows.length > 0) linkByFlows(builder, this.flows);
     builder.owner().rank = this.rank;
     this.rows.forEach(({ pid, tid }, track) => {

@@ -114,8 +114,7 @@ export async function findInputs(paths: readonly string[]): Promise<Input[]> {
   const inputs = [...runs.values()].flatMap((files) => {
     const tables = files.filter(({ format }) => format === 'CSV');
     const whole = [...files.filter(({ format }) => format !== 'CSV'), ...joinTables(tables)];
-    // rocprof v1 is the exception: only its JSON links calls to kernels.
-    const order = ({ format, path }: Input) => (/(^|\/)results\.json/.test(path) ? -1 : FORMATS.indexOf(format));
+    const order = ({ format }: Input) => FORMATS.indexOf(format);
     return whole.sort((a, b) => order(a) - order(b)).slice(0, 1);
   });
   if (inputs.length === 0) throw new InputError(`found no trace in ${paths.join(', ')}`, READABLE);

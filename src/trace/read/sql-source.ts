@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { sum } from '../../core/statistics.js';
 import { type Database, quoteName, type SqlValue } from '../../io/sqlite.js';
 import type { PartBuilder } from '../part.js';
 
@@ -7,6 +8,8 @@ const BATCH_IDS = 32_768;
 /** A profiler's database, read in bulk and as far as it is whole. */
 export class SqlSource {
   readonly tables: Set<string>;
+  /** Called as `each` goes, with the number of rows since the last call. */
+  onRows: (count: number) => void = () => {};
   private origin: { seconds: number; sql: string } | undefined;
 
   constructor(
@@ -44,6 +47,13 @@ export class SqlSource {
     return rows;
   }
 
+  /** The rows in the stored tables with such names. Counting a view would cost as much as reading it. */
+  countRows(names: RegExp): number {
+    const stored = this.all<[string]>([], "SELECT name FROM sqlite_master WHERE type = 'table'").flat();
+    const count = (table: string) => this.all<[number]>([], `SELECT count(*) FROM ${quoteName(table)}`)[0]?.[0] ?? 0;
+    return sum(stored.filter((table) => names.test(table)).map(count));
+  }
+
   /** SQL for a column of nanoseconds as the model holds them. Whole, they can pass 2^53. */
   time(table: string, column: string): string {
     if (!this.origin) {
@@ -72,7 +82,9 @@ export class SqlSource {
         const [[packed] = []] = this.database.rows<[string | null]>(
           `${pack} WHERE ${id} >= ${low} AND ${id} < ${high}`,
         );
-        for (const row of JSON.parse(packed ?? '[]')) use(row);
+        const rows: Row[] = JSON.parse(packed ?? '[]');
+        for (const row of rows) use(row);
+        this.onRows(rows.length);
         low = firstFrom(high);
       } catch (error) {
         this.damaged(error);

@@ -67,7 +67,7 @@ export const ConfigSchema = v.strictObject({
     'auto',
     'How stacks are unwound; auto is dwarf for Python, else fp',
   ),
-  python: setting(v.boolean(), true, 'Ask Python 3.12 or later to name its frames'),
+  python: setting(v.boolean(), false, 'Ask Python 3.12 or later to name its frames, which slows each call'),
   interval_ms: setting(between(10, 60_000), 200, 'Time between readings of the processes and GPUs'),
   threads: setting(v.boolean(), false, "Read each thread's CPU use too"),
   gpu: setting(v.array(v.picklist(GPU_METRICS)), [...GPU_METRICS], 'GPU readings'),

@@ -156,10 +156,10 @@ class Recorder {
     for (const pid of this.asksPython ? session.tree.everSeen : []) {
       if (!existsSync(`/proc/${pid}`)) rmSync(`/tmp/perf-${pid}.map`, { force: true });
     }
-    if (about.isPython && config.python && journal.counts.samples > 20 && !session.hasPythonFrames) {
-      journal.warn(
-        `not recorded: Python frames, which need Python 3.12 or later${this.program ? '' : ', started with -X perf'}`,
-      );
+    if (about.isPython && journal.counts.samples > 20 && !session.hasPythonFrames) {
+      const asked = config.python ? '' : ' and --python (it slows each Python call)';
+      const needs = this.program ? asked : ', started with -X perf';
+      journal.warn(`not recorded: Python frames, which need Python 3.12 or later${needs}`);
     }
     journal.close();
     const plain = { paths: [path], counts: { ...journal.counts, kernels: 0 }, warnings: journal.warnings, ending };
