@@ -2,6 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Trial } from '../../src/compute/tools/trial.js';
 import { hasProgram } from '../support/needs.js';
 import {
   CACHE,
@@ -46,6 +47,19 @@ describe.skipIf(!hasProgram('g++'))('with a stand-in driver', () => {
       memoryBytes: 2 ** 28,
     });
     await expect(openDevice('hip:2')).rejects.toThrow('there is no hip:2: the runtime sees 2 GPUs');
+  });
+
+  test('diag never judges a GPU by work that ran on another', async () => {
+    const verdictAt = async (bdf) => {
+      const trial = new Trial({ compute: 'hip:1', gpu: { bdf } }, undefined, 60_000);
+      await trial.run('kernel', async () => ({ verdict: { status: 'pass' } }), {});
+      return trial.verdicts.get('kernel');
+    };
+    expect(await verdictAt('0000:c2:00.1')).toEqual({ status: 'pass' });
+    expect(await verdictAt('0000:c1:00.0')).toMatchObject({
+      status: 'unknown',
+      evidence: expect.stringContaining('at 0000:c2:00.0'),
+    });
   });
 
   describe.each(['hip', 'cuda'])('%s', (backend) => {

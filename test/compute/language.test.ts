@@ -34,7 +34,18 @@ test.each([
   ['x[n / 2] = 0', '`x[n / 2] = 0`: dividing integers gives a fraction'],
   ['x[x[0]] = 0', 'an index is an integer, not f32'],
   ['let s = 0.5; s += x[0]', '`s = 0.5`: give s a type'],
-  ['let s = 0; s += x[0]', '`s += x[0]`: f32 and i32 do not mix'],
+  [
+    'let s = 0; s += x[0]',
+    '`s += x[0]`: s is an i32, and this value is an f32; for a float, start it as in `let s = f32(0)`',
+  ],
+  ['x[0] = gpu * 2', 'the first parameter holds the built-ins'],
+  ['gpu[n] = 0', 'the first parameter holds the built-ins'],
+  ['x[0] = gpu[0]', 'the first parameter holds the built-ins'],
+  ['x[gpu.globalIdx] = 0', 'take its .x, .y or .z'],
+  ['n[0] = 1', '`n` is one i32, not an array'],
+  ['const f = (v) => { v * 2; }; x[0] = f(n)', 'does a function lack a return'],
+  ['x[0] = outer(n, "name")', '`outer`: it comes from outside the function'],
+  ['[x[0], x[1]] = [1]', 'the list has no 1'],
   ['x[0] = scale', '`scale`: it comes from outside the function'],
   ['x[0] = gpu.sqr(x[0])', '`gpu.sqr`: there is no sqr here. Did you mean sqrt'],
   ['x[0] = Math.random()', '`Math.random`: there is no random here'],
@@ -117,10 +128,27 @@ test('any mixture of tokens is compiled or refused, and nothing else', () => {
   fc.assert(property, { numRuns: 3000 });
 });
 
-test('an inner function compiles as tsx writes it', () => {
+test.each(['__name', 'e'])('an inner function compiles where %s keeps its name', (keep) => {
   const plain = kernelOf('const half = (v) => v / 2; x[0] = half(x[1])');
-  const named = kernelOf('const half = __name((v) => v / 2, "half"); x[0] = half(x[1])');
+  const named = kernelOf(`const half = ${keep}((v) => v / 2, "half"); x[0] = half(x[1])`);
   expect(named.source('gfx942')).toBe(plain.source('gfx942'));
+});
+
+test.each([
+  '[x[0], x[1]] = [x[1], x[0]]',
+  'let a = 0, b = 1; for (let k = 0; k < n; k++) [a, b] = [b, a + b]; [, x[a], [x[0]]] = [0, x[0], [9]]',
+  'let at = 0; x[at++] ||= 5; x[2] ||= x[0]; x[1] &&= 6; x[3] &&= 7; let seen = false; seen ||= at > 0; x[4] = seen ? 1 : 2',
+  'x[~~(n / 2)] = 8; x[~~(-n / 2) + 4] = 9',
+  'if (n > 2) x[0] = (t = x[1] + 1) * t; x[1] = (w = 0.25, from = x, from[0] * w); var t, w, from',
+  'for (var k = 0; k < n; k++) { var v = x[k]; x[k] = v + v; } x[k] = v',
+  'var v = 1; const f = () => { { var v = x[1]; } v++; return v; }; const got = f(); x[v] = got',
+])('%s does what JavaScript does', async (body) => {
+  const expected = Float32Array.of(1, 2, 0, 0, 0);
+  const device = await openDevice('cpu', { checked: true });
+  const x = device.from(f32, expected);
+  compiled(`(x, n) => { ${body} }`)(expected, 3);
+  device.launch(kernelOf(`if (gpu.threadId > 0) return; ${body}`), { threads: 1 }, x, 3, 0);
+  expect(await x.read()).toEqual(expected);
 });
 
 test('a minifier changes no result', async () => {

@@ -4,7 +4,22 @@ import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cleanEnv } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
-import { CACHE, DeviceError, f32, hipModule, i32, i64, kernel, list, openDevice, u8, u32 } from './support/compute.js';
+import {
+  CACHE,
+  DeviceError,
+  f32,
+  gemm,
+  hipModule,
+  i32,
+  i64,
+  kernel,
+  list,
+  openDevice,
+  Philox,
+  sort,
+  u8,
+  u32,
+} from './support/compute.js';
 import { twice } from './support/language-cases.js';
 import { RUNTIME_CASES } from './support/runtime-cases.js';
 
@@ -70,6 +85,13 @@ test.each([
   [(x) => device.copy(x, device.zeros(i32, 4)), 'cannot copy i32[4] to f32[4]'],
   [() => device.from(u8, [1, 256]), 'element 1: 256 does not fit in u8'],
   [() => device.from([1, 2]), 'the first argument is an element type'],
+  [(x) => device.from(f32, x), 'from takes a list or a typed array, not f32[4]'],
+  [(x) => device.launch(poke, { grid: 1, blockSize: 4 }, x, 0), 'a launch has no option blockSize'],
+  [() => kernel({ args: [], uses: {} }, () => {}), 'kernel has no option uses'],
+  [(x) => sort(device, x, (a, b) => b - a), 'sort takes options as { descending, segments }'],
+  [(x) => gemm(device, x, x, { m: 2, n: 2, k: 2, transA: true }), 'gemm has no option transA'],
+  [() => new Philox(1).normal(device, f32, 4, { std: 2 }), 'normal has no option std'],
+  [() => device.graph(async () => {}), "a graph's function cannot be async"],
   [() => device.empty(f32, -1), "an array's length is a whole number"],
 ])('misuse %# is refused', (misuse, message) => {
   expect(() => misuse(device.zeros(f32, 4))).toThrow(message);

@@ -8,7 +8,19 @@ import { COMPILER_CALLS, CONSTANTS, DRIVER_CALLS } from '../../src/compute/backe
 import { cleanEnv, gfxkitJson } from '../support/cli.js';
 import { hasFile, hasProgram } from '../support/needs.js';
 import { scratch } from '../support/scratch.js';
-import { f32, f64, gemm, hipModule, KernelError, kernel, list, openDevice, Philox } from './support/compute.js';
+import {
+  f16,
+  f32,
+  f64,
+  gemm,
+  hipModule,
+  KernelError,
+  kernel,
+  list,
+  openDevice,
+  Philox,
+  range,
+} from './support/compute.js';
 import { everyKernel, joinedSource } from './support/every-kernel.js';
 
 const TARGETS = '908 90a 942 950 1030 1100 1101 1102 1103 1150 1151 1152 1200 1201'
@@ -54,6 +66,21 @@ describe.skipIf(!hasConda || !hasProgram('clang-22'))('every kernel', async () =
     vi.unstubAllEnvs();
     writeFileSync(join(folder, 'hiprtc.co'), code);
     expect(gfxkitJson(['inspect', join(folder, 'hiprtc.co')]).kernel_count).toBe(count);
+  });
+
+  test('hiprtc takes a long expression, and rounds a product before narrowing it', { timeout: 300_000 }, async () => {
+    vi.stubEnv('ROCM_PATH', CONDA).stubEnv('LD_PRELOAD', join(CONDA, 'lib/libstdc++.so.6')).stubEnv('PATH', '');
+    const sum = range(3000, (at) => `x[${at}]`).join('+');
+    const long = hipModule(`extern "C" __global__ void sum(float *x) { *x = ${sum}; }`).kernel('sum', [f32.array]);
+    const narrow = kernel({ args: [f32, f32, f16.array] }, (_, a, b, out) => {
+      out[0] = a * b;
+    });
+    const [resources, code] = await Promise.all([long.inspect('gfx1100'), narrow.compile('gfx942')]).finally(
+      vi.unstubAllEnvs,
+    );
+    expect(resources.wave_size).toBe(32);
+    // The encoding of v_fma_mixlo_f16, which rounds once and loses the sign of zero.
+    expect(new Uint32Array(Uint8Array.from(code).buffer).filter((word) => word >>> 16 === 0xd3a1)).toHaveLength(0);
   });
 
   test('compiles with NVRTC', { timeout: 300_000 }, async () => {

@@ -82,6 +82,7 @@ describe('bench', () => {
     ['bench --roofline /no/such/folder/r.csv', 2, '/no/such/folder: no such file'],
     ['diag --level 4', 2, 'Allowed choices are 1, 2, 3'],
     ['diag --device cuda:99', 3, /no cuda:99|cannot load libcuda/],
+    ['diag --device cpu --inject wear', 2, 'no test of level 1 can notice the fault "wear"'],
     ['diag --device cpu --inject memory:1', 2, 'there is no device 1'],
   ])('%s is refused', (line, status, message) => {
     expect(run(line)).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(message) });

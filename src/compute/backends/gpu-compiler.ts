@@ -47,6 +47,8 @@ async function withClang(clang: string, source: string, target: string): Promise
     '--offload-device-only',
     '--no-gpu-bundle-output',
     '-nogpuinc',
+    // A newer clang's default is 6, which the first releases of ROCm 6 cannot load.
+    '-mcode-object-version=5',
     library,
     ...hipOptions(target),
   ];

@@ -2,6 +2,7 @@ import { InputError, MachineError } from '../../core/errors.js';
 import { plural } from '../../core/units.js';
 import { Device } from '../runtime/device.js';
 import type { Driver } from '../runtime/driver.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Vendor } from './bindings.js';
 import { type CpuOptions, cpuDriver } from './cpu-driver.js';
 import { GpuDriver, gpuCount } from './gpu-driver.js';
@@ -53,5 +54,8 @@ export async function openDriver(id: string, options: CpuOptions = {}): Promise<
 
 /** Opens a device. With no id it is GFXKIT_DEVICE, else the first GPU, else the CPU. */
 export async function openDevice(id?: string, options: CpuOptions = {}): Promise<Device> {
+  if (typeof id === 'object')
+    throw new InputError("openDevice takes an id first, as in openDevice('cpu', { checked: true })");
+  requireOptions('openDevice', options, ['checked', 'waveSize', 'tuning']);
   return new Device(await openDriver(id ?? (defaultDevices()[0] as string), options));
 }

@@ -3,8 +3,11 @@
 import { buffer } from 'node:stream/consumers';
 import { errorCause } from '../../core/errors.js';
 import { bind, COMPILER_CALLS, openLibrary, out, outWord, type Vendor } from './bindings.js';
+import { koffi } from './native.js';
 
 async function compile(vendor: Vendor, options: string[]): Promise<void> {
+  // A native call runs on koffi's own stack, which is smaller than a compiler counts on.
+  koffi().config({ sync_stack_size: 16 * 2 ** 20 });
   const calls = bind(openLibrary(vendor, 'compiler'), COMPILER_CALLS, vendor);
   calls.create(out, String(await buffer(process.stdin)), 'kernel.cpp', 0, 0, 0);
   const program = outWord();

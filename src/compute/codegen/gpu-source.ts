@@ -49,8 +49,9 @@ class HipPrinter extends GpuPrinter {
 
   protected override half(type: 'f16' | 'bf16', way: 'encode' | 'decode'): string {
     if (type === 'bf16') return super.half(type, way);
+    // The empty asm keeps a product from being fused with the conversion, which would skip its own rounding.
     return way === 'encode'
-      ? 'return __builtin_bit_cast(unsigned short, (_Float16)a);'
+      ? 'asm("" : "+v"(a)); return __builtin_bit_cast(unsigned short, (_Float16)a);'
       : 'return __builtin_bit_cast(_Float16, a);';
   }
 

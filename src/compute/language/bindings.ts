@@ -1,12 +1,13 @@
 import type { AnyNode, Pattern, VariableDeclaration } from 'acorn';
 import { evaluate, field } from './expressions.js';
 import { literal } from './ir.js';
+import { assign } from './places.js';
 import type { Scope } from './scope.js';
-import { assigns, describeSyntax } from './syntax.js';
+import { assignments, describeSyntax, hoistedNames } from './syntax.js';
 import { constant, isExpr, knownNumber, NOTHING, refuse, typed, type Value } from './values.js';
 
 export const isAssigned = (name: string, region: readonly (AnyNode | null | undefined)[]): boolean =>
-  region.some((node) => node && assigns(node, name));
+  region.some((node) => node && assignments(node, name) > 0);
 
 function bindName(name: string, value: Value | undefined, scope: Scope): void {
   const { builder } = scope;
@@ -17,6 +18,11 @@ function bindName(name: string, value: Value | undefined, scope: Scope): void {
   const number = value && !isExpr(value) ? knownNumber(value) : undefined;
   if (number !== undefined && !Number.isInteger(number))
     refuse(`give ${name} a type, as in f32(${number}) or f64(${number})`);
+  bindVariable(name, value, scope);
+}
+
+function bindVariable(name: string, value: Value | undefined, scope: Scope, once = false): void {
+  const { builder } = scope;
   const initial = value ? typed(value) : literal('i32', 0);
   const declaration = {
     kind: 'let' as const,
@@ -24,7 +30,16 @@ function bindName(name: string, value: Value | undefined, scope: Scope): void {
     value: initial,
   };
   builder.emit(declaration);
-  scope.bind(name, { declaration, typed: value !== undefined });
+  scope.bind(name, { declaration, typed: value !== undefined, once });
+}
+
+/** Declares a function's `var`s at its start. */
+export function hoist(parameters: readonly Pattern[], scope: Scope): void {
+  for (const name of new Set(scope.region.flatMap(hoistedNames))) {
+    if (parameters.some((parameter) => parameter.type === 'Identifier' && parameter.name === name)) continue;
+    const places = scope.region.reduce((count, node) => count + assignments(node, name), 0);
+    bindVariable(name, undefined, scope, places === 1);
+  }
 }
 
 /** Binds a list of values to a list of patterns, as parameters and array patterns do. */
@@ -61,9 +76,13 @@ function bindPattern(pattern: Pattern, value: Value | undefined, scope: Scope): 
 }
 
 export function declare(node: VariableDeclaration, scope: Scope): void {
-  if (node.kind !== 'let' && node.kind !== 'const') refuse(`kernels have no ${node.kind}; use let or const`);
+  if (!['let', 'const', 'var'].includes(node.kind)) refuse(`kernels have no ${node.kind}; use let or const`);
   for (const declarator of node.declarations) {
     const { id, init } = declarator;
-    scope.at(declarator, () => bindPattern(id, init ? evaluate(init, scope) : undefined, scope));
+    scope.at(declarator, () => {
+      if (node.kind !== 'var') bindPattern(id, init ? evaluate(init, scope) : undefined, scope);
+      else if (id.type !== 'Identifier') refuse('var takes one name; use let or const');
+      else if (init) assign(id, scope, '', () => evaluate(init, scope));
+    });
   }
 }

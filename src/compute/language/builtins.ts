@@ -1,7 +1,6 @@
 // The built-ins that the compiler knows. Those that can be written as kernel code are in collectives.ts.
 import { SCALARS } from '../scalars.js';
 import type { Builder } from './builder.js';
-import { placeIn } from './expressions.js';
 import {
   type AtomicOp,
   bitsOf,
@@ -17,6 +16,7 @@ import {
   unsignedOf,
 } from './ir.js';
 import { binary, divide } from './operators.js';
+import { placeIn } from './places.js';
 import {
   asTest,
   callable,
@@ -85,8 +85,6 @@ const MATHS: Fields = {
 /** What a kernel may name without being given it. No minifier renames these. */
 export const GLOBALS: Fields = {
   undefined: NOTHING,
-  // tsx wraps each inner function in this, to keep its name.
-  __name: callable((inner = NOTHING) => inner),
   ...fieldsOf(['Infinity', 'NaN'], (name) => constant(Number(name))),
   Math: {
     kind: 'record',
@@ -158,6 +156,7 @@ function positions({ block, waveSize }: Builder): Fields {
   const dims = (make: (axis: number) => Value): Value => ({
     kind: 'record',
     fields: { x: make(0), y: make(1), z: make(2) },
+    misuse: 'a position is not a number; take its .x, .y or .z',
   });
   const id = (name: 'threadIdx' | 'blockIdx' | 'gridDim', axis: number): Expr => ({
     kind: 'id',

@@ -7,19 +7,9 @@ import type {
   MemberExpression,
 } from 'acorn';
 import { suggest } from '../../core/suggest.js';
-import {
-  type Expr,
-  isInteger,
-  literal,
-  literalValue,
-  type Memory,
-  not,
-  op,
-  type Place,
-  read,
-  type Stmt,
-} from './ir.js';
+import { type Expr, literalValue, not, op, read, type Stmt } from './ir.js';
 import { binary, cast, unary } from './operators.js';
+import { assign, load, placeIn } from './places.js';
 import type { Scope } from './scope.js';
 import { describeSyntax } from './syntax.js';
 import {
@@ -34,18 +24,9 @@ import {
   NOTHING,
   refuse,
   truth,
-  typed,
   typeOf,
   type Value,
 } from './values.js';
-
-export function placeIn(memory: Memory, at: Value | undefined, text: string): Place {
-  const index = typed(at);
-  if (!isInteger(index.type)) refuse(`an index is an integer, not ${index.type}; cast with i32()`);
-  return { memory, index, text };
-}
-
-const load = (place: Place): Expr => ({ kind: 'load', type: place.memory.element.widened, place });
 
 function call(callee: Value | undefined, args: Value[]): Value {
   if (callee?.kind === 'scalar') return cast(callee.scalar, args[0] ?? NOTHING);
@@ -56,6 +37,8 @@ export function field(owner: Value, key: Value, { builder }: Scope): Value {
   const name = key.kind === 'constant' || key.kind === 'literal' ? String(key.value) : undefined;
   if (owner.kind === 'memory' && name === 'length') return owner.memory.length;
   if (owner.kind === 'memory') refuse('an array in a kernel has only [index] and length');
+  if (owner.kind === 'record' && owner.misuse && (name === undefined || /^(\d+|length)$/.test(name)))
+    refuse(owner.misuse);
   if (name === undefined) refuse('only an array takes an index that is not a constant; make one with local()');
   if (owner.kind === 'list') {
     if (name === 'length') return constant(owner.items.length);
@@ -84,38 +67,6 @@ function identifier(name: string, scope: Scope): Value {
   }
   if ('value' in binding) return binding.value;
   return binding.typed ? read(binding.declaration.variable) : refuse('it is read before it has a value');
-}
-
-/** Assigns `next(old)` to a variable or an element, and gives the old and the new value. */
-function assign(target: AnyNode, scope: Scope, operator: string, operand: () => Value, keepOld = false): Value {
-  const { builder } = scope;
-  const combine = (old: () => Value): [Value, Value] => {
-    if (operator === '') return [NOTHING, operand()];
-    const [before, change] = builder.inOrder([() => (keepOld ? builder.pin(old()) : old()), operand]) as [Value, Value];
-    return [before, binary(operator, before, change)];
-  };
-  if (target.type === 'Identifier') {
-    const [old, value] = combine(() => evaluate(target, scope));
-    const binding = scope.find(target.name);
-    if (!binding || 'value' in binding) return refuse(`${target.name} is not a variable of this kernel`);
-    const { declaration } = binding;
-    const { variable } = declaration;
-    if (!binding.typed) {
-      variable.type = typed(value).type;
-      declaration.value = literal(variable.type, 0);
-      binding.typed = true;
-    }
-    builder.emit({ kind: 'assign', variable, value: coerce(variable.type, value) });
-    return keepOld ? old : typeOf(value) ? read(variable) : value;
-  }
-  if (target.type !== 'MemberExpression') refuse('only a variable or an element of an array can be assigned');
-  const [owner, key] = memberParts(target, scope);
-  if (owner.kind !== 'memory' || !target.computed) refuse('only a variable or an element of an array can be assigned');
-  const place = placeIn(owner.memory, builder.pin(key, 'at'), scope.quote(target));
-  const [old, value] = combine(() => load(place));
-  const stored = typeOf(value) ? builder.pin(value) : value;
-  builder.emit({ kind: 'store', place, value: coerce(owner.memory.element.widened, stored) });
-  return keepOld ? old : stored;
 }
 
 /** One of two values. Only the chosen side is evaluated, effects and all. */
@@ -180,7 +131,15 @@ function items(nodes: readonly (AnyNode | null)[], scope: Scope): Value[] {
   });
 }
 
+/** To keep an inner function's name, tsx and esbuild write `helper(inner, "name")`, and may rename the helper. */
+function keepsName({ callee, arguments: [, name, ...others] }: CallExpression, scope: Scope): boolean {
+  const named = name?.type === 'Literal' && typeof name.value === 'string' && others.length === 0;
+  return named && callee.type === 'Identifier' && !scope.find(callee.name);
+}
+
 function callNode(node: CallExpression, scope: Scope): Value {
+  const inner = keepsName(node, scope) && evaluate(node.arguments[0] as AnyNode, scope);
+  if (inner && inner.kind === 'function') return inner;
   const callee = evaluate(node.callee, scope);
   const [first] = node.arguments;
   if (callee.kind === 'scalar' && first?.type === 'ConditionalExpression') {

@@ -15,7 +15,8 @@ const isRead = (expr: Expr | undefined, variable: Variable): boolean =>
 
 /** The variable of `for (let i = ...; ...; update)`, where only the update changes it. */
 function counterOf(node: LoopNode, scope: Scope): { name: string; declaration: Declaration } | undefined {
-  if (node.type !== 'ForStatement' || node.init?.type !== 'VariableDeclaration') return undefined;
+  if (node.type !== 'ForStatement' || node.init?.type !== 'VariableDeclaration' || node.init.kind === 'var')
+    return undefined;
   for (const { id } of node.init.declarations) {
     if (id.type !== 'Identifier' || isAssigned(id.name, [node.body, node.test])) continue;
     const binding = scope.find(id.name);

@@ -4,6 +4,7 @@ import { Helper, type Usable, type Uses } from './api.js';
 import { Builder } from './builder.js';
 import { builtins, GLOBALS } from './builtins.js';
 import { COLLECTIVES } from './collectives.js';
+import { evaluate } from './expressions.js';
 import { type Dim3, type Memory, type Program, read } from './ir.js';
 import { Scope } from './scope.js';
 import { inline } from './statements.js';
@@ -17,6 +18,8 @@ export interface Definition {
   body: object;
 }
 
+const FIRST = 'the first parameter holds the built-ins, and the arguments follow it, as in (gpu, x) => ...';
+
 /** Type-checks a kernel and lowers it for one block shape and wave size, which become constants in it. */
 export function lowerKernel({ name, args, use, body }: Definition, block: Dim3, waveSize: number): Program {
   const builder = new Builder(block, waveSize);
@@ -26,9 +29,14 @@ export function lowerKernel({ name, args, use, body }: Definition, block: Dim3, 
 
   function run(code: object, uses: Uses, values: Value[], isKernel = false): Value {
     const { text, node } = parseFunction(code, `kernel ${name}`);
-    const scope = new Scope({ name, text, builder, globals: GLOBALS, inline, loops: [] }, []);
+    const scope = new Scope({ name, text, builder, globals: GLOBALS, evaluate, inline, loops: [] }, []);
     const call = () =>
-      inline(node, scope, [{ kind: 'record', fields: { ...common, ...given(uses) } }, ...values], isKernel);
+      inline(
+        node,
+        scope,
+        [{ kind: 'record', fields: { ...common, ...given(uses) }, misuse: FIRST }, ...values],
+        isKernel,
+      );
     return isKernel ? scope.at(node.body, call) : call();
   }
 

@@ -124,7 +124,7 @@ export function unary(operator: string, value: Value): Value {
     const known = value.value as number;
     return constant(operator === '-' ? -known : operator === '~' ? ~known : Number(known));
   }
-  const expr = typed(value);
+  const expr = operator === '~' && value.kind === 'quotient' ? divide(value, 'trunc') : typed(value);
   // A minifier writes `test ? 1 : 0` as `+test`.
   if (expr.type === 'bool') return unary(operator, { kind: 'choice', test: expr, yes: constant(1), no: constant(0) });
   if (operator === '+') return expr;

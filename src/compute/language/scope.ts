@@ -6,7 +6,13 @@ import { Refusal, type Value } from './values.js';
 
 /** A name stands for a fixed value or for a variable. `let x;` has no type until it is first assigned. */
 export type Binding =
-  { value: Value } | { declaration: Extract<Stmt, { value: unknown; variable: Variable }>; typed: boolean };
+  | { value: Value }
+  | {
+      declaration: Extract<Stmt, { value: unknown; variable: Variable }>;
+      typed: boolean;
+      /** A `var` that is assigned in one place, so that it can stand for a constant, an array or a function. */
+      once: boolean;
+    };
 
 /** A `return`, whose value is stored ahead of its `marker` once the type of the function's result is known. */
 export interface Return {
@@ -21,7 +27,8 @@ export interface Frame {
   text: string;
   builder: Builder;
   globals: Record<string, Value>;
-  /** Statements hold expressions and calls hold statements. This closes the circle. */
+  /** Calls hold statements and assignments hold expressions, and the other way round. These close the circles. */
+  evaluate(node: AnyNode, scope: Scope): Value;
   inline(node: FunctionNode, closure: Scope, args: Value[]): Value;
   exit?: { label: Label; returns: Return[]; discards: boolean };
   loops: { names: string[]; end: Label; next?: Label }[];
@@ -47,6 +54,12 @@ export class Scope {
 
   bind(name: string, binding: Binding): void {
     this.bindings.set(name, binding);
+  }
+
+  /** Binds a name anew, in the scope that declared it. */
+  rebind(name: string, binding: Binding): void {
+    if (this.bindings.has(name)) this.bind(name, binding);
+    else this.parent?.rebind(name, binding);
   }
 
   find(name: string): Binding | undefined {

@@ -1,5 +1,5 @@
 import type { AnyNode, BreakStatement, ContinueStatement, Function as FunctionNode } from 'acorn';
-import { bindAll, declare } from './bindings.js';
+import { bindAll, declare, hoist } from './bindings.js';
 import { labelled, leaves } from './blocks.js';
 import { branch, condition, evaluate, perform } from './expressions.js';
 import { childrenOf, literal, op, read, type Stmt } from './ir.js';
@@ -125,6 +125,7 @@ export function inline(node: FunctionNode, closure: Scope, args: Value[], discar
   depth++;
   try {
     bindAll(node.params, args, scope);
+    hoist(node.params, scope);
     [body] = builder.capture(() =>
       node.body.type === 'BlockStatement' ? lowerList(region, scope) : lowerReturn(node.body, scope),
     );

@@ -38,18 +38,32 @@ function binds(pattern: AnyNode | null | undefined, name: string): boolean {
   return /Pattern$|^RestElement$/.test(pattern.type) && childNodes(pattern).some((child) => binds(child, name));
 }
 
-function shadows(node: AnyNode, name: string): boolean {
-  if (node.type === 'BlockStatement') return node.body.some((statement) => binds(statement, name));
-  if (node.type === 'ForStatement') return node.init?.type === 'VariableDeclaration' && binds(node.init, name);
-  return 'params' in node && node.params.some((parameter) => binds(parameter, name));
+/** The names that `var` declares, wherever in one function. A minifier writes them as it inlines an inner function. */
+export function hoistedNames(node: AnyNode): string[] {
+  if (!/Statement$|^VariableDeclaration$/.test(node.type)) return [];
+  if (node.type !== 'VariableDeclaration') return childNodes(node).flatMap(hoistedNames);
+  return node.kind === 'var' ? node.declarations.flatMap(({ id }) => (id.type === 'Identifier' ? id.name : [])) : [];
 }
 
-/** Whether code assigns to a name. A minifier turns `const` into `let`, so the keyword says nothing. */
-export function assigns(node: AnyNode, name: string): boolean {
-  if (shadows(node, name)) return false;
-  if (node.type === 'AssignmentExpression' && binds(node.left, name)) return true;
-  if (node.type === 'UpdateExpression' && binds(node.argument, name)) return true;
-  return childNodes(node).some((child) => assigns(child, name));
+function shadows(node: AnyNode, name: string): boolean {
+  const declares = (part?: AnyNode | null) =>
+    part?.type === 'VariableDeclaration' && part.kind !== 'var' && binds(part, name);
+  if (node.type === 'BlockStatement') return node.body.some(declares);
+  if (node.type === 'ForStatement') return declares(node.init);
+  if (!('params' in node)) return false;
+  return node.params.some((parameter) => binds(parameter, name)) || hoistedNames(node.body).includes(name);
+}
+
+/** How many places assign to a name. A minifier turns `const` into `let`, so the keyword says nothing. */
+export function assignments(node: AnyNode, name: string): number {
+  if (shadows(node, name)) return 0;
+  const here =
+    (node.type === 'AssignmentExpression' && binds(node.left, name)) ||
+    (node.type === 'UpdateExpression' && binds(node.argument, name)) ||
+    (node.type === 'VariableDeclaration' &&
+      node.kind === 'var' &&
+      node.declarations.some(({ id, init }) => init && binds(id, name)));
+  return childNodes(node).reduce((count, child) => count + assignments(child, name), Number(here));
 }
 
 /** "TemplateLiteral" as "template literal". */

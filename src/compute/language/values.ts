@@ -21,7 +21,8 @@ export type Value =
   | { kind: 'memory'; memory: Memory }
   | { kind: 'scalar'; scalar: Scalar }
   | { kind: 'list'; items: Value[] }
-  | { kind: 'record'; fields: Record<string, Value> }
+  /** `misuse` is what to say where it is taken for a number or an array. */
+  | { kind: 'record'; fields: Record<string, Value>; misuse?: string }
   | { kind: 'function'; call(args: Value[]): Value };
 
 export const constant = (value: Constant): Value => ({ kind: 'constant', value });
@@ -69,11 +70,14 @@ function numberAs(type: ValueType, value: number | bigint): Expr {
 export function coerce(type: ValueType, value: Value = NOTHING): Expr {
   if (isExpr(value)) {
     if (value.type === type) return value;
+    if (value.type === 'bool') refuse(`true or false is not a number; cast it, as in ${type}(...)`);
     refuse(
       `${value.type} and ${type} do not mix; cast one of them, as in ${isFloat(value.type) ? value.type : type}(...)`,
     );
   }
   if (value.kind === 'choice') return op('select', type, value.test, coerce(type, value.yes), coerce(type, value.no));
+  if (value.kind === 'record' && value.misuse) refuse(value.misuse);
+  if (isNothing(value)) refuse('undefined is not a number; does a function lack a return, or a call an argument?');
   if (value.kind === 'quotient') {
     refuse('dividing integers gives a fraction; round it with i32(a / b) or floor(a / b), or divide floats');
   }

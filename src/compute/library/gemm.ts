@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import type { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { i32, type Scalar, type ScalarName, type Widened, widen } from '../scalars.js';
 import { memoised, onGpu, requireArray } from './shared.js';
@@ -118,6 +119,7 @@ export function gemm<N extends ScalarName, Out extends N | Widened<N> = Widened<
   b: DeviceArray<N>,
   options: GemmOptions<Out>,
 ): DeviceArray<Out> {
+  requireOptions('gemm', options, ['m', 'n', 'k', 'batch', 'transposeA', 'transposeB', 'alpha', 'beta', 'out']);
   const { m, n, k, batch = 1, transposeA = false, transposeB = false, alpha = 1, beta = 0 } = options;
   requireArray('gemm', a, b, options.out ?? a);
   if (![m, n, k, batch].every((size) => Number.isInteger(size) && size >= 0))

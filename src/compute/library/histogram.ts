@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import type { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { f64, i32, type Scalar, u32 } from '../scalars.js';
 import { blockRange, memoised, onGpu, requireArray, type Segmented, segmentCount, unused } from './shared.js';
@@ -44,12 +45,10 @@ const histogramKernel = memoised((type: Scalar, segmented: boolean, staged: bool
 );
 
 /** Counts the values in even bins. With segments, there is a row of bins for each. */
-export function histogram(
-  on: Stream,
-  x: DeviceArray,
-  { bins, min, max, segments }: HistogramOptions,
-): DeviceArray<'u32'> {
+export function histogram(on: Stream, x: DeviceArray, options: HistogramOptions): DeviceArray<'u32'> {
   requireArray('histogram', x);
+  requireOptions('histogram', options, ['bins', 'min', 'max', 'segments']);
+  const { bins, min, max, segments } = options;
   if (!Number.isInteger(bins) || bins < 1 || !(min < max) || !Number.isFinite((max - min) * bins)) {
     throw new InputError(
       `histogram takes at least 1 bin and a finite min below max, not ${bins} from ${min} to ${max}`,

@@ -3,6 +3,7 @@ import { type Gpu, type Helper, helper, type KernelArray, type Uses } from '../l
 import { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
 import type { LaunchArguments } from '../runtime/launch.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { type ArgumentType, isScalar, type Scalar, type ScalarName, widen } from '../scalars.js';
 import { memoised, requireArray } from './shared.js';
@@ -27,9 +28,11 @@ export function map<
   Out extends ScalarName,
   Use extends Uses = Record<never, never>,
 >(
-  { name = 'map', args, out: type, use }: MapOptions<Args, Out, Use>,
+  options: MapOptions<Args, Out, Use>,
   body: (gpu: Gpu<Use>, ...values: { -readonly [At in keyof Args]: number }) => number,
 ): ElementMap<Args, Out> {
+  requireOptions('map', options, ['name', 'args', 'out', 'use']);
+  const { name = 'map', args, out: type, use } = options;
   if (!isScalar(type) || !Array.isArray(args))
     throw new InputError('map takes { args, out }, as in { args: [f32.array], out: f32 }');
   const each = helper({ use: use as Use }, body) as Helper<number[], number>;
@@ -73,5 +76,6 @@ const converter = memoised((from: Scalar, to: Scalar) =>
 /** A copy in another type, cast as a kernel casts. */
 export function convert<N extends ScalarName>(on: Stream, array: DeviceArray, type: Scalar<N>): DeviceArray<N> {
   requireArray('convert', array);
+  if (!isScalar(type)) throw new InputError('convert takes an element type last, such as f32');
   return converter(array.type, type)(on, array) as DeviceArray<N>;
 }

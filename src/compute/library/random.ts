@@ -4,6 +4,7 @@ import { helper } from '../language/api.js';
 import type { DeviceArray } from '../runtime/array.js';
 import { misfit } from '../runtime/host-values.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { f32, f64, type Scalar, u32, u64 } from '../scalars.js';
 import { memoised } from './shared.js';
@@ -94,8 +95,10 @@ export class Philox {
 
   constructor(
     private readonly seed: number | bigint,
-    { subsequence = 0, offset = 0 }: PhiloxOptions = {},
+    options: PhiloxOptions = {},
   ) {
+    requireOptions('Philox', options, ['subsequence', 'offset']);
+    const { subsequence = 0, offset = 0 } = options;
     const problem = [seed, subsequence, offset].map((value) => misfit(u64, value)).find(Boolean);
     if (problem) throw new InputError(`Philox: ${problem}`);
     this.subsequence = BigInt(subsequence);
@@ -143,8 +146,9 @@ export class Philox {
     on: Stream,
     type: Scalar<N>,
     length: number,
-    { mean = 0, deviation = 1 } = {},
+    options: { mean?: number; deviation?: number } = {},
   ): DeviceArray<N> {
-    return this.draw(on, type, length, 'normal', mean, deviation);
+    requireOptions('normal', options, ['mean', 'deviation']);
+    return this.draw(on, type, length, 'normal', options.mean, options.deviation);
   }
 }

@@ -1,5 +1,6 @@
 import type { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { i32, type Scalar, type ScalarName, type Widened, widen } from '../scalars.js';
 import {
@@ -67,9 +68,11 @@ export function reduce<N extends ScalarName>(
   on: Stream,
   x: DeviceArray<N>,
   operation: Operation = 'sum',
-  { segments }: Segmented = {},
+  options: Segmented = {},
 ): DeviceArray<Widened<N>> {
   requireArray('reduce', x);
+  requireOptions('reduce', options, ['segments']);
+  const { segments } = options;
   const resolved = resolveOperation(operation, x.type);
   const tile = onGpu(on) ? 8192 : 65536;
   let totals = reduceParts(on, x, resolved, segments ?? tile);

@@ -1,5 +1,6 @@
 import type { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { i32, type Scalar, type ScalarName, type Widened, widen } from '../scalars.js';
 import { reduceParts } from './reduce.js';
@@ -64,9 +65,11 @@ export function scan<N extends ScalarName>(
   on: Stream,
   x: DeviceArray<N>,
   operation: Operation = 'sum',
-  { exclusive = false, segments }: ScanOptions = {},
+  options: ScanOptions = {},
 ): DeviceArray<Widened<N>> {
   requireArray('scan', x);
+  requireOptions('scan', options, ['exclusive', 'segments']);
+  const { exclusive = false, segments } = options;
   const resolved = resolveOperation(operation, x.type);
   const [type, none] = [widen(x.type), unused(x, widen(x.type))];
   const [block, tile] = onGpu(on) ? [256, 4096] : [1, 65536];

@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.js';
 import { Helper } from '../language/api.js';
 import { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { i32, type Scalar, type ScalarName, u8 } from '../scalars.js';
 import { scan } from './scan.js';
@@ -54,9 +55,11 @@ export function select<N extends ScalarName>(
   on: Stream,
   x: DeviceArray<N>,
   keep: Predicate | DeviceArray,
-  { segments }: Segmented = {},
+  options: Segmented = {},
 ): Selection<N> {
   requireArray('select', x);
+  requireOptions('select', options, ['segments']);
+  const { segments } = options;
   if (!(keep instanceof Helper) && !(keep instanceof DeviceArray && keep.length === x.length)) {
     throw new InputError(`select takes a helper, or an array of ${x.length} flags`);
   }

@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { helper } from '../language/api.js';
 import type { DeviceArray } from '../runtime/array.js';
 import { kernel } from '../runtime/kernel.js';
+import { requireOptions } from '../runtime/options.js';
 import type { Stream } from '../runtime/stream.js';
 import { i32, SCALARS, type Scalar, type ScalarName, widen } from '../scalars.js';
 import { scan } from './scan.js';
@@ -12,6 +13,8 @@ import { memoised, onGpu, requireArray, type Segmented, segmentCount, unused } f
 export interface SortOptions extends Segmented {
   descending?: boolean;
 }
+
+const SORT_OPTIONS = ['descending', 'segments'];
 
 /** Keys and values move as plain bits, so one kernel serves every type of a size. */
 const bitsType = ({ bytes }: Scalar): Scalar => SCALARS[`u${bytes * 8}` as ScalarName];
@@ -162,12 +165,10 @@ const gatherKernel = memoised((type: Scalar) =>
 );
 
 /** The indices that would sort the keys, each segment by itself. */
-export function argsort(
-  on: Stream,
-  keys: DeviceArray,
-  { descending = false, segments }: SortOptions = {},
-): DeviceArray<'i32'> {
+export function argsort(on: Stream, keys: DeviceArray, options: SortOptions = {}): DeviceArray<'i32'> {
   requireArray('argsort', keys);
+  requireOptions('argsort', options, SORT_OPTIONS);
+  const { descending = false, segments } = options;
   const shape = { threads: keys.length };
   const unsorted = on.empty(i32, keys.length);
   on.launch(indices, shape, unsorted);
@@ -185,6 +186,7 @@ export function argsort(
 }
 
 function sortArrays(on: Stream, input: Sorted, options: SortOptions): Sorted {
+  requireOptions('sort', options, SORT_OPTIONS);
   if (!options.segments) return radixSort(on, input, options.descending ?? false);
   const order = argsort(on, input.keys, options);
   const gather = (array: DeviceArray) => {

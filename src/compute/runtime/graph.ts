@@ -2,7 +2,6 @@ import { InputError } from '../../core/errors.js';
 import type { Replay } from './driver.js';
 import type { Allocation, Lane, Sink, Work } from './lane.js';
 import { Stream } from './stream.js';
-import { submit } from './submission.js';
 import type { Activity } from './trace.js';
 
 interface Step {
@@ -40,6 +39,7 @@ export class Graph {
   private readonly recorder = new Recorder();
   /** The arrays that the caller still had at the end. Those freed earlier were temporaries, which the graph keeps. */
   private readonly arrays: Allocation[];
+  private readonly lanes = new Set<Lane>();
   private compiling?: Promise<unknown>;
   private replay?: Replay;
   private freed = false;
@@ -50,7 +50,11 @@ export class Graph {
   ) {
     const { recorder } = this;
     try {
-      record(new Stream(device.context, recorder, device));
+      const result: unknown = record(new Stream(device.context, recorder, device));
+      if (result instanceof Promise) {
+        result.catch(() => {});
+        throw new InputError("a graph's function cannot be async; it must queue everything before it returns");
+      }
     } catch (error) {
       this.free();
       throw error;
@@ -81,14 +85,19 @@ export class Graph {
         });
         this.replay.launch(stream);
       };
-      on.sink.lane('launch').enqueue(run, undefined, this.compiling);
+      const lane = on.sink.lane('launch');
+      this.lanes.add(lane);
+      lane.enqueue(run, undefined, this.compiling);
     }
   }
 
   free(): void {
     if (this.freed) return;
     this.freed = true;
-    submit(() => this.replay?.destroy(), this.device.context.fail);
+    // Before ROCm 6.2, destroying a graph frees what its unfinished launches still need.
+    Promise.all([...this.lanes].map((lane) => lane.settle()))
+      .then(() => this.replay?.destroy())
+      .catch(this.device.context.fail);
     for (const { block } of this.recorder.allocations) block.drop();
   }
 

@@ -13,6 +13,7 @@ import { lowerKernel } from '../language/lower.js';
 import { type ArgumentType, isArgumentType } from '../scalars.js';
 import { type Code, type DeviceInfo, MAX_SLOTS } from './driver.js';
 import { blockOf, type Extent } from './launch.js';
+import { requireOptions } from './options.js';
 
 type Target = Pick<DeviceInfo, 'backend' | 'target' | 'waveSize' | 'checked' | 'sharedBytesPerBlock'>;
 
@@ -124,6 +125,7 @@ export function kernel<const Args extends readonly ArgumentType[], Use extends U
 ): Kernel<Args> {
   if (typeof options !== 'object' || !options)
     throw new KernelError('kernel takes its options first, as in kernel({ args: [f32.array] }, ...)');
+  requireOptions('kernel', options, ['name', 'args', 'use', 'block']);
   return new Kernel(options, body);
 }
 

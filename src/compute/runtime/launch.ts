@@ -8,6 +8,7 @@ import { MAX_SLOTS, type Shape } from './driver.js';
 import { misfit } from './host-values.js';
 import type { Launchable } from './kernel.js';
 import type { Sink } from './lane.js';
+import { requireOptions } from './options.js';
 
 /** One to three sizes: x, y and z. */
 export type Extent = number | readonly number[];
@@ -27,6 +28,7 @@ export type LaunchArguments<Args extends readonly ArgumentType[]> = {
       : number | bigint;
 };
 
+const SHAPE_OPTIONS = ['threads', 'grid', 'block', 'sharedBytes'];
 const MAX_BLOCK = 1024;
 const DEFAULT_BLOCKS: Dim3[] = [
   [256, 1, 1],
@@ -63,6 +65,7 @@ export function resolveShape({ name, block: usual }: Launchable, shape: LaunchSh
   if (extent === undefined || (shape.threads !== undefined && shape.grid !== undefined)) {
     throw new InputError(`kernel ${name}: a launch takes either { threads } or { grid }`);
   }
+  requireOptions('a launch', shape, SHAPE_OPTIONS);
   const sizes = shape.grid === undefined ? dims(name, 'threads', extent, 0) : dims(name, 'grid', extent, 1);
   const block = blockOf(name, shape.block ?? usual, typeof extent === 'number' ? 1 : extent.length);
   const grid: Dim3 = shape.grid

@@ -45,7 +45,10 @@ export class Stream {
   }
 
   from<N extends ScalarName>(type: Scalar<N>, values: ArrayLike<number | bigint>): DeviceArray<N> {
-    const array = this.empty(type, values?.length);
+    requireType(type);
+    if (values instanceof TypedMemory || typeof values?.length !== 'number')
+      throw new InputError(`from takes a list or a typed array, not ${values}; see also zeros and copy`);
+    const array = this.empty(type, values.length);
     this.write(array, values);
     return array;
   }

@@ -4,7 +4,7 @@ import { inapplicable, type Status, worstStatus } from '../../agent/health/repor
 import { InputError } from '../../core/errors.js';
 import type { MachineOptions } from '../../device/machine.js';
 import type { Monitor } from '../../device/monitor.js';
-import type { Fault } from './faults.js';
+import { FAULT_LEVELS, type Fault } from './faults.js';
 import { bandwidth, burn, checkedGemm, memoryPatterns, runsAKernel } from './load-tests.js';
 import { BurnWatch, checkSetUp, judgeHealth } from './sensors.js';
 import { type Choice, chooseSubjects } from './subjects.js';
@@ -50,7 +50,13 @@ const BURN_MS = { gpu: 300_000, cpu: 5000 };
 
 /** Tests the devices. Call `monitor.findHung()` first. */
 export async function diagnose(monitor: Monitor, options: DiagOptions): Promise<DiagReport> {
-  const { machine, level, only, inject, timeoutMs = 120_000, onProgress } = options;
+  const { machine, only, inject, timeoutMs = 120_000, onProgress } = options;
+  const level = Math.max(options.level, ...(only ?? []).map((id) => TEST_LEVELS[id]));
+  if (inject && level < FAULT_LEVELS[inject.fault])
+    throw new InputError(
+      `no test of level ${level} can notice the fault "${inject.fault}"`,
+      `Add --level ${FAULT_LEVELS[inject.fault]}.`,
+    );
   const { host } = monitor;
   const wanted = (id: TestId) => (only ? only.includes(id) : TEST_LEVELS[id] <= level);
   const health = checkHealth(monitor, { wake: true, limits: { expected_gpus: options.expectedGpus ?? null } });

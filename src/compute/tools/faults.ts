@@ -12,6 +12,9 @@ export const FAULTS = {
 
 export type Fault = keyof typeof FAULTS;
 
+/** The least level whose tests can notice each. */
+export const FAULT_LEVELS: Record<Fault, number> = { memory: 1, hang: 1, arithmetic: 2, transfer: 2, slow: 2, wear: 3 };
+
 const SLOWDOWN = 16;
 const PRODUCTS_BEFORE_WEAR = 3;
 

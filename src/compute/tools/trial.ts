@@ -1,6 +1,6 @@
 import { freemem } from 'node:os';
 import { fail, isFault, pass, type Status, unknown, type Verdict, worstStatus } from '../../agent/health/report.js';
-import { GfxkitError, InputError } from '../../core/errors.js';
+import { GfxkitError, InputError, MachineError } from '../../core/errors.js';
 import { formatNumber } from '../../core/units.js';
 import { openDriver } from '../backends/open.js';
 import { DeviceError, KernelError, OutOfMemoryError } from '../errors.js';
@@ -67,6 +67,10 @@ export class Trial implements Twin {
 
   private async open(): Promise<Device> {
     const driver = await openDriver(this.subject.compute as string);
+    const [found, wanted] = [driver.info.bdf, this.subject.gpu?.bdf];
+    // A verdict on the wrong GPU is worse than none. Partitions differ after the bus number.
+    if (found && wanted && found.slice(-12, -5) !== wanted.slice(-12, -5))
+      throw new MachineError(`HIP's ${driver.info.id} is the GPU at ${found}; check the *_VISIBLE_DEVICES variables`);
     return new Device(this.fault ? withFault(driver, this.fault) : driver);
   }
 

@@ -158,9 +158,10 @@ typedef std::deque<Work> Graph;
 API(hipStreamBeginCapture, cuStreamBeginCapture_v2, Stream *stream, int) { stream->capturing = true; return !stream->queue.empty(); }
 API(hipStreamEndCapture, cuStreamEndCapture, Stream *stream, Graph **graph) { (*graph = new Graph)->swap(stream->queue); return !stream->capturing; }
 API(hipGraphInstantiateWithFlags, cuGraphInstantiateWithFlags, Graph **instance, Graph *graph, long) { *instance = new Graph(*graph); return 0; }
-API(hipGraphLaunch, cuGraphLaunch, Graph *graph, Stream *stream) { return enqueue(stream, [all = *graph] { for (auto &work : all) work(); }); }
+// As before ROCm 6.2, a launch that has not finished loses its work when the graph is destroyed.
+API(hipGraphLaunch, cuGraphLaunch, Graph *graph, Stream *stream) { return enqueue(stream, [=] { for (auto &work : *graph) work(); }); }
 API(hipGraphDestroy, cuGraphDestroy, Graph *graph) { delete graph; return 0; }
-API(hipGraphExecDestroy, cuGraphExecDestroy, Graph *graph) { delete graph; return 0; }
+API(hipGraphExecDestroy, cuGraphExecDestroy, Graph *graph) { graph->clear(); return 0; }
 
 struct Program { std::string source, result; };
 API(hiprtcCreateProgram, nvrtcCreateProgram, Program **program, char *source, char *, int, char **, char **) { *program = new Program{source}; return 0; }

@@ -84,6 +84,17 @@ export const RUNTIME_CASES = {
     expect(() => device.graph((stream) => stream.record())).toThrow('it cannot record an event');
   },
 
+  async 'a graph that is freed still finishes its launches'(open) {
+    const device = await open(0);
+    const x = device.from(u32, [1]);
+    const graph = device.graph((stream) => double(stream, x));
+    graph.launch();
+    await device.synchronize();
+    graph.launch();
+    graph.free();
+    expect(await list(x)).toEqual([4]);
+  },
+
   async 'arrays move between devices by a copy, and no other way'(open) {
     const [here, there] = [await open(0), await open(1)];
     const [x, y] = [here.from(u32, [1, 2]), there.empty(u32, 2)];
