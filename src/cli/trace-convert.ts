@@ -29,6 +29,7 @@ function parseFormat(text: string): ExportFormat {
 }
 
 async function write(paths: string[], options: Options, stem: string): Promise<void> {
+  if (options.output === '-') throw new InputError('a trace cannot go to standard output', 'Give -o a file name.');
   const format = options.to ?? (options.output === undefined ? 'perfetto' : formatOfPath(options.output));
   if (!format)
     throw new InputError(

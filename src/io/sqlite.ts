@@ -85,11 +85,15 @@ export async function openDatabase(path: string, options: ByteStreamOptions = {}
 
   // A writer that was killed leaves a log, and replaying it writes. So that happens on a copy.
   const folder = temporaryFolder();
+  const cancelSweep = (await import('./sweep.js')).sweepAfterwards([folder.path]);
   const copy = join(folder.path, 'copy.db');
   writeFileSync(copy, '');
   for await (const chunk of readChunks(path, options)) appendFileSync(copy, chunk);
   if (!gzipped) for (const suffix of logs) copyFileSync(path + suffix, copy + suffix);
-  return connect(copy, path, folder.remove);
+  return connect(copy, path, () => {
+    folder.remove();
+    cancelSweep();
+  });
 }
 
 /** A new database to fill at once, with no journal. Without a path it is a scratch one that spills to disk. */

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdtempSync, realpathSync, renameSync, rmSync } 
 import { dirname, join } from 'node:path';
 import { errorCause, errorCode, InputError } from '../core/errors.js';
 import { readChunks } from '../io/byte-stream.js';
+import { sweepAfterwards } from '../io/sweep.js';
 import type { Trace } from './model.js';
 import { Sink } from './write/sink.js';
 
@@ -85,8 +86,10 @@ export async function exportTrace(trace: Trace, path: string, options: ExportOpt
   const inputs = trace.sources.map((source) => source.path);
   checkOutput(path, inputs, options.force);
   let staging: string | undefined;
+  let cancelSweep: (() => void) | undefined;
   try {
     staging = mkdtempSync(join(dirname(path), '.gfxkit-'));
+    cancelSweep = sweepAfterwards([staging]);
     await EXPORTERS[format].write(trace, join(staging, 'trace'), /\.gz$/i.test(path));
     checkOutput(path, inputs, options.force);
     renameSync(join(staging, 'trace'), path);
@@ -94,5 +97,6 @@ export async function exportTrace(trace: Trace, path: string, options: ExportOpt
     throw errorCode(error) ? new InputError(`cannot write ${path}: ${errorCause(error)}`) : error;
   } finally {
     if (staging) rmSync(staging, { recursive: true, force: true });
+    cancelSweep?.();
   }
 }

@@ -4,6 +4,7 @@ import { Kind, type Trace } from './model.js';
 import { type Part, remember } from './part.js';
 import { findInputs, type Input } from './read/inputs.js';
 import { readParts } from './read/read-parts.js';
+import { joinWindows } from './windows.js';
 
 export interface LoadOptions {
   /** Called with the fraction (0 to 1) of the bytes that have been read. */
@@ -73,6 +74,7 @@ export async function loadParts(paths: readonly string[], options: LoadOptions =
   rankByName(parts);
   const distinct = withoutExcerpts(parts, inputs);
   alignRanks(distinct);
+  joinWindows(distinct);
   return distinct;
 }
 

@@ -318,6 +318,28 @@ describe('collectives', () => {
     expect(screen.replace(/\s+/g, ' ')).toMatch(/Rank 7 is a straggler.*computes for 600 us more.*rank 7 GPU 2/);
   });
 
+  test('two ranks that are late together are both named, whichever comes last', async () => {
+    const { straggler } = await job((rank, round) => (rank % 2 ? 400 + ((rank >> 1) ^ (round % 2)) : 0));
+    expect([straggler, ...straggler.late_with].map(({ rank }) => rank).sort()).toEqual([1, 3]);
+  });
+
+  test("the windows of a rank's schedule are one GPU, and another run is not", async () => {
+    const window = (rank, at) =>
+      pytorch([launched('gemm', at, at + 10, 100), launched(RCCL, at + 3, at + 110, 100, about)], {
+        distributedInfo: { rank },
+      });
+    const gpusOf = async (texts) => {
+      const trace = await loadTrace(scratch(Object.fromEntries(texts.map((text, index) => [`${index}.json`, text]))));
+      return summarize(trace).gpus.map(({ rank, span_ns, idle_ns }) => [rank, span_ns, idle_ns]);
+    };
+    expect(await gpusOf([window(0, 1000), window(1, 1000), window(0, 9e6), window(1, 9e6)])).toEqual([
+      [0, 400_000, 0],
+      [1, 400_000, 0],
+    ]);
+    // The later file has the lower correlation ids.
+    expect(await gpusOf([window(0, 9e6), window(0, 1000)])).toHaveLength(2);
+  });
+
   test('ranks that take turns to be late have no straggler', async () => {
     expect((await job((rank, round) => (rank === round ? 400 : 0))).straggler_rank).toBeNull();
   });

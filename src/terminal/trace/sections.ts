@@ -230,7 +230,7 @@ export const SECTIONS = {
       ranks.length === 0
         ? 'With one rank, transfer includes waiting. Give all ranks to tell them apart.'
         : straggler
-          ? `The straggler is ${straggler.gpu}.`
+          ? `The straggler is ${straggler.gpu}${straggler.late_with.map(({ gpu }, index) => `, ${index ? '' : 'along with '}${gpu}`).join('')}.`
           : 'No rank stands out as a straggler.',
     tables: ({ collectives: { operations, ranks } }) => [
       tableOf(operations, [

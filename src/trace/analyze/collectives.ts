@@ -34,8 +34,11 @@ export interface RankWait {
 
 export interface CollectiveReport {
   straggler_rank: number | null;
-  /** It is there even if the files name no ranks. `at` is the longest wait for it. */
-  straggler: (RankWait & { at: Moment }) | null;
+  /**
+   * It is there even if the files name no ranks. `at` is the longest wait for it, and `late_with` has the ranks that
+   * are about as late, as on one slow node.
+   */
+  straggler: (RankWait & { at: Moment; late_with: RankWait[] }) | null;
   operations: CollectiveRow[];
   ranks: RankWait[];
 }
@@ -48,8 +51,12 @@ interface Series {
 
 interface Member {
   waits: RankWait;
+  /** How long after the first rank it arrived, over all collectives. */
+  lateness: number;
   worst: Moment & { wait: number };
 }
+
+const ALIKE = 0.75;
 
 /** Bus bandwidth over algorithm bandwidth, as nccl-tests' PERFORMANCE.md defines it. */
 function busFactor(collective: string, ranks: number): number | undefined {
@@ -100,11 +107,13 @@ function measure(links: Links, { row, kernels }: Series): CollectiveRow[] {
   let [transfer, wait] = [0, 0];
   for (const instance of instances) {
     const durations = instance.map((kernel) => events.duration(kernel));
-    const shortest = Math.min(...durations);
+    const [shortest, slowest] = [Math.min(...durations), Math.max(...durations)];
     const excess = sum(durations) - shortest * durations.length;
     transfer += shortest;
     wait += excess / durations.length;
-    members.forEach(({ waits }, index) => {
+    members.forEach((member, index) => {
+      const { waits } = member;
+      member.lateness += slowest - (durations[index] as number);
       waits.collectives++;
       waits.wait_ns += (durations[index] as number) - shortest;
     });
@@ -113,7 +122,7 @@ function measure(links: Links, { row, kernels }: Series): CollectiveRow[] {
     last.waits.arrived_last++;
     last.waits.caused_wait_ns += excess / (durations.length - 1);
     const arrival = events.start(instance[durations.indexOf(shortest)] as number);
-    const longest = Math.max(...durations) - shortest;
+    const longest = slowest - shortest;
     if (longest > last.worst.wait)
       Object.assign(last.worst, { wait: longest, start_ns: Math.max(0, arrival - longest), end_ns: arrival });
   }
@@ -133,11 +142,22 @@ function measure(links: Links, { row, kernels }: Series): CollectiveRow[] {
   ];
 }
 
-/** A straggler causes far more than its share of the waiting, and enough of it to matter. */
-function findStraggler(members: Member[], span: number): Member | undefined {
-  const caused = ({ waits }: Member) => waits.caused_wait_ns;
-  const [worst, next] = members.toSorted((a, b) => caused(b) - caused(a));
-  return worst && next && caused(worst) > 2 * caused(next) && caused(worst) > span / 100 ? worst : undefined;
+/** Up to half of the ranks, if they are about equally late and over twice as late as any other. */
+function lateGroup(members: Member[]): Member[] {
+  const byLateness = members.toSorted((a, b) => b.lateness - a.lateness);
+  const group = byLateness.filter(({ lateness }) => lateness >= ALIKE * (byLateness[0]?.lateness ?? 0));
+  const standsOut = (group.at(-1)?.lateness ?? 0) > 2 * (byLateness[group.length]?.lateness ?? 0);
+  return standsOut && group.length <= members.length / 2 ? group : [];
+}
+
+/** Stragglers cause far more than their share of the waiting, and enough of it to matter. The worst is first. */
+function findStragglers(members: Member[], span: number): Member[] {
+  const caused = (some: Member[]) => sum(some.map(({ waits }) => waits.caused_wait_ns));
+  const ranked = members.toSorted((a, b) => b.waits.caused_wait_ns - a.waits.caused_wait_ns);
+  const group = lateGroup(members);
+  const candidates = [ranked.filter((member) => group.includes(member)), ranked.slice(0, 1)];
+  const nextTo = (late: Member[]) => ranked.filter((member) => !late.includes(member)).slice(0, 1);
+  return candidates.find((late) => caused(late) > Math.max(2 * caused(nextTo(late)), span / 100)) ?? [];
 }
 
 export function collectiveReport(links: Links, span: number): CollectiveReport {
@@ -150,6 +170,7 @@ export function collectiveReport(links: Links, span: number): CollectiveReport {
     for (const kernel of work.filter((event) => links.isCommunication(event))) {
       const member = remember(members, rank ?? label, () => ({
         waits: { rank, gpu: label, collectives: 0, wait_ns: 0, arrived_last: 0, caused_wait_ns: 0 },
+        lateness: 0,
         worst: { gpu: label, start_ns: 0, end_ns: 0, wait: 0 },
       }));
       const find = (): Series => {
@@ -165,11 +186,11 @@ export function collectiveReport(links: Links, span: number): CollectiveReport {
   const operations = [...allSeries.values()].flatMap((series) => measure(links, series)).sort(byTotal);
   const all = members.size > 1 ? [...members.values()] : [];
   for (const { waits } of all) waits.caused_wait_ns = Math.round(waits.caused_wait_ns);
-  const found = findStraggler(all, span);
+  const [found, ...lateWith] = findStragglers(all, span);
   const { wait: _, ...at } = found?.worst ?? { wait: 0, gpu: null, start_ns: 0, end_ns: 0 };
   return {
     straggler_rank: found?.waits.rank ?? null,
-    straggler: found ? { ...found.waits, at } : null,
+    straggler: found ? { ...found.waits, at, late_with: lateWith.map(({ waits }) => waits) } : null,
     operations,
     ranks: all.map(({ waits }) => waits),
   };

@@ -2,7 +2,7 @@ import { percentOf, sum } from '../../core/statistics.js';
 import { formatNanoseconds, plural } from '../../core/units.js';
 import { Kind, trackOf } from '../model.js';
 import { callRole, copyDirection } from './call-role.js';
-import type { CollectiveReport } from './collectives.js';
+import type { CollectiveReport, RankWait } from './collectives.js';
 import type { GpuTime } from './gpu-time.js';
 import type { IdleCause, IdleReport } from './idle.js';
 import { type Links, NONE } from './links.js';
@@ -46,6 +46,7 @@ interface Rule {
 const MIN_PERCENT = 2;
 const TINY_KERNEL_NS = 10_000;
 const MIN_TINY_KERNELS = 20;
+const MAX_NAMED = 8;
 const SPENDING = { compute_ns: 'computes', exposed_copy_ns: 'copies', idle_ns: 'is idle' };
 
 const perGpu = ({ gpus }: Facts, total: number): number => total / Math.max(1, gpus.length);
@@ -139,24 +140,33 @@ function exposedCommunication(facts: Facts): Hit | undefined {
   };
 }
 
-/** Where a GPU spends the time in which the others wait, which tells a slow host from a slow or overloaded GPU. */
-function excessOf(label: string, gpus: GpuTime[]): string {
-  const [own, others] = [gpus.find((gpu) => gpu.label === label), gpus.filter((gpu) => gpu.label !== label)];
-  const [most] = (Object.keys(SPENDING) as (keyof typeof SPENDING)[])
-    .map((part) => ({ part, excess: (own?.[part] ?? 0) - sum(others.map((gpu) => gpu[part])) / others.length }))
-    .sort((a, b) => b.excess - a.excess);
-  return most && most.excess > 0
-    ? `; it ${SPENDING[most.part]} for ${formatNanoseconds(most.excess)} more than they do`
-    : '';
+/** Where late GPUs spend the time in which the others wait, which tells a slow host from a slow or overloaded GPU. */
+function excessOf(late: RankWait[], gpus: GpuTime[]): { doing: string; excess: number } | undefined {
+  const isLate = ({ label }: GpuTime) => late.some(({ gpu }) => gpu === label);
+  const [own, others] = [gpus.filter(isLate), gpus.filter((gpu) => !isLate(gpu))];
+  const mean = (some: GpuTime[], part: keyof typeof SPENDING) => sum(some.map((gpu) => gpu[part])) / some.length;
+  return (Object.keys(SPENDING) as (keyof typeof SPENDING)[])
+    .map((part) => ({ doing: SPENDING[part], excess: mean(own, part) - mean(others, part) }))
+    .filter(({ excess }) => excess > 0)
+    .sort((a, b) => b.excess - a.excess)[0];
 }
 
 function straggler({ collectives: { straggler: found }, gpus }: Facts): Hit | undefined {
   if (!found) return undefined;
-  const arrivals = `it arrives last at ${found.arrived_last} of ${plural(found.collectives, 'collective')}`;
+  const late = [found, ...found.late_with].sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+  const alone = late.length === 1;
+  const names = late.slice(0, MAX_NAMED).map(({ rank, gpu }) => rank ?? gpu);
+  const more = late.length > MAX_NAMED ? ` and ${late.length - MAX_NAMED} more` : '';
+  const who = `${found.rank === null ? '' : alone ? 'Rank ' : 'Ranks '}${names.join(', ')}${more}`;
+  const arrivals = `${sum(late.map((rank) => rank.arrived_last))} of ${plural(found.collectives, 'collective')}`;
+  const most = excessOf(late, gpus);
+  const why = most
+    ? `; ${alone ? 'it' : 'each'} ${most.doing} for ${formatNanoseconds(most.excess)} more than they do`
+    : '';
   return {
-    title: `${found.rank === null ? found.gpu : `Rank ${found.rank}`} is a straggler`,
-    evidence: `${arrivals}, and the others wait${excessOf(found.gpu, gpus)}`,
-    time: found.caused_wait_ns,
+    title: `${who} ${alone ? 'is a straggler' : 'are stragglers'}`,
+    evidence: `${alone ? 'it' : 'one of them'} arrives last at ${arrivals}, and the others wait${why}`,
+    time: sum(late.map((rank) => rank.caused_wait_ns)),
     at: found.at,
     always: true,
   };

@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { errorCause, GfxkitError, InputError, MachineError } from '../../core/errors.js';
 import type { MachineOptions } from '../../device/machine.js';
 import { findProgram } from '../../io/find-program.js';
+import { sweepAfterwards } from '../../io/sweep.js';
 import { formatOfPath } from '../export.js';
 import { rankFrom } from '../rank.js';
 import type { RecordConfig } from './config.js';
@@ -59,18 +59,6 @@ function identify(target: RecordRequest['target']): [name: string, path: string]
       `${name}: ${existsSync(name) && name.includes('/') ? 'not a program that can be run' : 'command not found'}`,
     );
   return [name, path];
-}
-
-/** Removes files once the recorder is gone, however it went, and the program that writes to them has ended. */
-function sweepAfterwards(pid: number, paths: string[]) {
-  const script =
-    'read -r done && exit; pid=$1; shift; while grep -qs "^State:.[^ZX]" "/proc/$pid/status"; do sleep 1; done; rm -rf -- "$@"';
-  const sweeper = spawn('/bin/sh', ['-c', script, 'gfxkit', String(pid), ...paths], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  sweeper.on('error', () => {}).stdin.on('error', () => {});
-  return () => sweeper.stdin.end('\n');
 }
 
 async function runUnrecorded(command: string[]): Promise<Ending> {
@@ -185,10 +173,10 @@ class Recorder {
 
   async run(): Promise<Recording> {
     const releaseSignals = catchSignals((signal) => this.onSignal(signal));
-    const cancelSweep = sweepAfterwards(this.session.tree.root, [
-      this.control.path,
-      ...(this.rocprof ? [this.rocprof.folder.path] : []),
-    ]);
+    const cancelSweep = sweepAfterwards(
+      [this.control.path, ...(this.rocprof ? [this.rocprof.folder.path] : [])],
+      this.session.tree.root,
+    );
     try {
       return await this.finish(await this.watch());
     } catch (error) {
