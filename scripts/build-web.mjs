@@ -11,7 +11,7 @@ export async function buildWeb() {
     // The app borrows pure functions from files that also serve the terminal, and must get only those.
     treeshake: { moduleSideEffects: (id) => /[\\/](web|@?preact)[\\/]/.test(id.replace(process.cwd(), '')) },
   });
-  const [{ code, imports }] = (await bundle.generate({ format: 'iife', minify: true })).output;
+  const [{ code, imports }] = (await bundle.generate({ format: 'iife', codeSplitting: false, minify: true })).output;
   if (imports.length > 0) throw new Error(`The browser app must not need ${imports.join(', ')}`);
   if (/<\/script|<!--/i.test(code)) throw new Error('The browser app holds text that would end its script element');
   const sheets = readdirSync('web/styles').map((name) => `web/styles/${name}`);

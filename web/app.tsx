@@ -14,7 +14,7 @@ import { TopologyPage } from './gpus/topology.js';
 import { WorkloadPage } from './kernels/workload.js';
 import { Icon, type IconName, Logo } from './parts/icons.js';
 import { Page } from './parts/page.js';
-import { Empty, Failed, Loaded, Loading } from './parts/states.js';
+import { Empty, Failed, Loading } from './parts/states.js';
 import { Tooltip } from './parts/tooltip.js';
 import { link, route } from './route.js';
 import { isDark, toggleTheme } from './theme.js';
@@ -38,8 +38,8 @@ function currentPath({ sources }: Session): string {
   return `${route.value.path.join('/') || (own ? pathOf(own) : 'gpus')}/`;
 }
 
-function Sidebar({ session }: { session: Session }) {
-  const { node, sources, notice, exported_ms, version } = session;
+function Navigation({ session }: { session: Session }) {
+  const { node, sources, notice, exported_ms } = session;
   const item = (path: string, icon: IconName, title: string, state = 'ready') => (
     <a
       key={path}
@@ -53,10 +53,7 @@ function Sidebar({ session }: { session: Session }) {
     </a>
   );
   return (
-    <aside class="sidebar">
-      <div class="brand">
-        <Logo /> gfxkit <span class="dim small">{version}</span>
-      </div>
+    <>
       <nav aria-label="Pages">
         {node && <h2>Machine</h2>}
         {node && Object.entries(NODE_PAGES).map(([path, [title]]) => item(path, path as IconName, title))}
@@ -82,7 +79,7 @@ function Sidebar({ session }: { session: Session }) {
           <Icon name="theme" /> {isDark.value ? 'Light' : 'Dark'} theme
         </button>
       </footer>
-    </aside>
+    </>
   );
 }
 
@@ -130,23 +127,29 @@ export function App() {
   const answer = useAnswer<Session>('ui/session', isSettled ? undefined : 150);
   const isReady = answer.data?.sources.every(({ state }) => state !== 'loading') ?? false;
   useEffect(() => setSettled(isReady), [isReady]);
+  const { data: session, error } = answer;
   return (
-    <Loaded answer={answer.data ? { data: answer.data } : answer}>
-      {(session) => (
-        <>
-          <Sidebar session={session} />
-          <main>
-            <Boundary key={route.value.path.slice(0, 2).join()}>
-              {answer.error ? (
-                <Failed error={answer.error.message} hint={answer.error.hint} />
-              ) : (
-                <Content session={session} />
-              )}
-            </Boundary>
-          </main>
-          <Tooltip />
-        </>
+    <>
+      <aside class="sidebar">
+        <div class="brand">
+          <Logo /> gfxkit <span class="dim small">{session?.version}</span>
+        </div>
+        {session && <Navigation session={session} />}
+      </aside>
+      {error ? (
+        <main>
+          <Failed error={error.message} hint={error.hint} />
+        </main>
+      ) : session ? (
+        <main>
+          <Boundary key={route.value.path.slice(0, 2).join()}>
+            <Content session={session} />
+          </Boundary>
+        </main>
+      ) : (
+        <Loading />
       )}
-    </Loaded>
+      <Tooltip />
+    </>
   );
 }

@@ -1,5 +1,5 @@
-import { useEffect, useRef } from 'preact/hooks';
-import uPlot from 'uplot';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type uPlot from 'uplot';
 import type { HistoryField } from '../../src/agent/pulse.js';
 import { titleOf, valueText } from '../format.js';
 import { Card, Swatch } from '../parts/basics.js';
@@ -104,10 +104,13 @@ function Plot(props: ChartProps) {
   const [box, width] = useWidth();
   const [plot, latest] = [useRef<uPlot>(undefined), useRef(props)];
   latest.current = props;
-  const shape = [field, isDark.value, history.gpus.map(({ index }) => index)].join();
+  // It is in the page already, but starting it would delay every page's first paint.
+  const [library, setLibrary] = useState<{ default: typeof uPlot }>();
+  useEffect(() => void import('uplot').then(setLibrary), []);
+  const shape = [field, Boolean(library), isDark.value, history.gpus.map(({ index }) => index)].join();
   useEffect(() => {
-    if (!box.current || width === 0) return;
-    plot.current = new uPlot(
+    if (!box.current || !library || width === 0) return;
+    plot.current = new library.default(
       optionsOf(() => latest.current, width),
       [[]],
       box.current,

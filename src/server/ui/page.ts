@@ -36,7 +36,7 @@ export function renderPage(archive?: Archive): string {
 <style>${style}</style>
 </head>
 <body>
-<div id="app"><p class="boot">gfxkit<noscript> needs JavaScript</noscript></p></div>
+<div id="app"><aside class="sidebar"><div class="brand">gfxkit</div></aside><noscript>gfxkit needs JavaScript.</noscript></div>
 ${data ? `<script id="archive" type="application/gzip">${data}</script>\n` : ''}<script>${script}</script>
 </body>
 </html>
