@@ -151,6 +151,18 @@ describe('as an installed package', () => {
     expect(node(['saxpy.mjs'], { XDG_CACHE_HOME: join(project, 'package.json') }).status).toBe(0);
   });
 
+  test('arrays that are never freed do not pile up', () => {
+    const program = `import { f32, openDevice } from 'gfxkit/compute';
+      const device = await openDevice('cpu');
+      for (let turn = 0; turn < 1000; turn++) {
+        device.empty(f32, 2 ** 22);
+        await new Promise((resolve) => setTimeout(resolve, 1));
+      }
+      console.log(device.memory().usedBytes / 2 ** 24);`;
+    const { stdout } = node(['--input-type=module', '-e', program]);
+    expect(Number.parseFloat(stdout)).toBeLessThan(250);
+  });
+
   test('it may end while a kernel is still running', () => {
     const program = `import { i32, kernel, openDevice } from 'gfxkit/compute';
       const spin = kernel({ args: [i32.array] }, (gpu, flag) => { while (gpu.atomicAdd(flag, 0, 0) === 0); });

@@ -10,7 +10,10 @@ import type { Stream } from './stream.js';
 const MAX_LENGTH = 2 ** 31 - 1;
 
 /** Takes back the memory of arrays that were never freed. */
-const forgotten = new FinalizationRegistry<Block>((block) => block.drop());
+const forgotten = new FinalizationRegistry<Block>((block) => {
+  block.drop();
+  block.pool.pressure.collected(block.pool.usedBytes);
+});
 
 export function allocate(context: Context, space: Space, type: Scalar, length: number): Allocation {
   context.requireOpen();

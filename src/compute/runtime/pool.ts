@@ -3,6 +3,7 @@ import { OutOfMemoryError } from '../errors.js';
 import type { Context } from './context.js';
 import type { Handle, Space } from './driver.js';
 import type { Lane } from './lane.js';
+import { Pressure } from './pressure.js';
 import { submit } from './submission.js';
 
 /** Rounds up by at most an eighth, so that near sizes share blocks. */
@@ -52,13 +53,16 @@ export class Block {
 export class Pool {
   usedBytes = 0;
   cachedBytes = 0;
+  readonly pressure: Pressure;
   private readonly cached = new Map<number, Block[]>();
 
   constructor(
     private readonly context: Context,
     readonly space: Space,
     private readonly cacheLimit: number,
-  ) {}
+  ) {
+    this.pressure = new Pressure(context.driver.info.memoryBytes);
+  }
 
   take(wanted: number): Block {
     const bytes = sizeClass(wanted);
@@ -66,6 +70,7 @@ export class Pool {
     if (reused) this.cachedBytes -= bytes;
     const block = reused ?? new Block(this, this.allocate(bytes), bytes);
     this.usedBytes += bytes;
+    this.pressure.grown(this.usedBytes);
     return block.hold();
   }
 
