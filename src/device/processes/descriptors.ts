@@ -3,7 +3,7 @@ import type { Host } from '../../host/host.js';
 import { namesIn, numbersIn, readText } from '../../host/text.js';
 
 /** Every process is looked at again within this time. */
-const ROUND_MS = 20_000;
+const ROUND_MS = 25_000;
 
 /** They open a GPU for the desktop, hand it over, and keep a copy of the descriptor. */
 const SEAT_MANAGER = /^(systemd|systemd-logind|elogind(-daemon)?|seatd)$/;
