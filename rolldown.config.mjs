@@ -33,6 +33,13 @@ const quickStart = {
   },
 };
 
+// Left alone, what most commands share falls into some thirty small files, and each costs time to load.
+const groups = [
+  { name: 'core', test: /src.core.(errors|clock|printable|reading|suggest|units)\.ts/, priority: 2 },
+  { name: 'tables', test: /src.terminal.(style|text|table)\.ts/, priority: 1 },
+  { name: 'device', test: /src.device.(absence|machine|monitor|select)\.ts/ },
+];
+
 function bundle(input, dir, format, extension) {
   const define = { GFXKIT_VERSION: `'${manifest.version}'`, GFXKIT_CHUNK_EXTENSION: `'${extension}'` };
   const names = { entryFileNames: `[name]${extension}`, chunkFileNames: `[name]-[hash]${extension}` };
@@ -45,7 +52,7 @@ function bundle(input, dir, format, extension) {
     transform: { define },
     plugins: [quickStart, licences],
     // The launcher gives each file `require`, and no `import()`.
-    output: { dir, format, dynamicImportInCjs: false, minify, ...names },
+    output: { dir, format, dynamicImportInCjs: false, minify, codeSplitting: { groups }, ...names },
   };
 }
 
