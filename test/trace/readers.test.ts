@@ -115,6 +115,7 @@ describe('formats', () => {
   test.each([
     ['gzipped', gzipSync(KERNEL_CSV)],
     ['with Windows line ends and a byte order mark', `\ufeff${KERNEL_CSV.replaceAll('\n', '\r\n')}`],
+    ['with a row of totals', `${KERNEL_CSV}Total,,3,,3,3100303706093674,3100303706117674\n`],
     ['with semicolons', KERNEL_CSV.replace(/(?<=["\d]),(?=["\d])/g, ';')],
     [
       'with a title, empty rows and a lower-case header',

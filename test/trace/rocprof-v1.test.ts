@@ -70,3 +70,8 @@ test('progress follows the rows of a database', async () => {
   await loadTrace(path, { onProgress: (fraction) => percents.push(Math.round(100 * fraction)) });
   expect([...new Set(percents)]).toEqual([33, 66, 98, 100]);
 });
+
+test('a name that is not UTF-8 is read with a mark in its place', async () => {
+  const path = database(`${dispatches('KERN')} UPDATE KERN SET KernelName = CAST(x'61ff62' AS TEXT)`);
+  expect(dump(await loadTrace(path))).toEqual(['GPU 2/0 kernel a\ufffdb 0+50']);
+});

@@ -74,6 +74,7 @@ class CsvReader {
     const [correlation, bytes] = [column('Correlation_Id', 'correlation'), column('Allocation_Size', 'Bytes', 'Size')];
     const [counter, value, dispatch] = [column('Counter_Name'), column('Counter_Value'), column('Dispatch_Id')];
     const ofKernels = header.has('Kernel_Name');
+    const namesAgents = ofKernels && header.indexOf('Agent_Id', 'gpu-id') >= 0;
     const isOurs = header.has('start_ns');
     const kindNamed = (text: string): Kind =>
       isOurs && Object.hasOwn(Kind, text) ? Kind[text as KindName] : kindOfCategory(text);
@@ -93,6 +94,8 @@ class CsvReader {
     };
 
     return (cells: string[], line: number): void => {
+      // A spreadsheet's row of totals has times, but no GPU.
+      if (namesAgents && agent(cells) === '') return;
       const start = this.time(startOf(cells), path, line);
       if (counter(cells) !== '') {
         builder.reading(builder.series(builder.owner(guid(cells)), counter(cells)), start, header.number(value(cells)));

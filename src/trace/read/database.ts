@@ -29,7 +29,7 @@ const SCHEMAS: Schema[] = [
 
 /** Whether a file has fewer pages than its header counts. */
 async function isShort(path: string, source: SqlSource): Promise<boolean> {
-  const [[pages = 0] = []] = source.all<[number]>([], 'PRAGMA page_count');
+  const [[pages = 0] = []] = source.all<[number]>([], 'SELECT page_count FROM pragma_page_count');
   return pages < (await readHead(path, 100)).readUInt32BE(28);
 }
 

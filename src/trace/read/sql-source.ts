@@ -4,6 +4,7 @@ import { type Database, quoteName, type SqlValue } from '../../io/sqlite.js';
 import type { PartBuilder } from '../part.js';
 
 const BATCH_IDS = 32_768;
+const decoder = new TextDecoder();
 
 /** A profiler's database, read in bulk and as far as it is whole. */
 export class SqlSource {
@@ -16,7 +17,16 @@ export class SqlSource {
     private readonly database: Database,
     readonly builder: PartBuilder,
   ) {
-    this.tables = database.tables();
+    const names = this.select<[string]>("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')");
+    this.tables = new Set([...names].flat());
+  }
+
+  /** Text comes over as bytes, since the driver aborts the process on any that is not UTF-8. */
+  private *select<Row extends unknown[]>(sql: string): Generator<Row> {
+    const names = this.database.columnsOf(sql).map((_, index) => `c${index}`);
+    const values = names.map((name) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})`);
+    for (const row of this.database.rows(`WITH result(${names}) AS (${sql}) SELECT ${values} FROM result`))
+      yield row.map((value) => (value && typeof value === 'object' ? decoder.decode(value) : value)) as Row;
   }
 
   /** The first of these columns that a table has, as SQL, or NULL. Schemas differ from release to release. */
@@ -39,8 +49,7 @@ export class SqlSource {
   all<Row extends unknown[] = SqlValue[]>(needs: string[], sql: string): Row[] {
     const rows: Row[] = [];
     try {
-      if (needs.every((table) => this.tables.has(table)))
-        for (const row of this.database.rows<Row>(sql)) rows.push(row);
+      if (needs.every((table) => this.tables.has(table))) for (const row of this.select<Row>(sql)) rows.push(row);
     } catch (error) {
       this.damaged(error);
     }
@@ -79,9 +88,7 @@ export class SqlSource {
     for (let [low, width] = [firstFrom(0), BATCH_IDS]; Number.isSafeInteger(low) && width >= 1; ) {
       const high = (low as number) + width;
       try {
-        const [[packed] = []] = this.database.rows<[string | null]>(
-          `${pack} WHERE ${id} >= ${low} AND ${id} < ${high}`,
-        );
+        const [[packed] = []] = this.select<[string | null]>(`${pack} WHERE ${id} >= ${low} AND ${id} < ${high}`);
         const rows: Row[] = JSON.parse(packed ?? '[]');
         for (const row of rows) use(row);
         this.onRows(rows.length);
