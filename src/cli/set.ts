@@ -14,6 +14,7 @@ interface Options extends ChangeOptions {
   profile?: string;
   clockLevel?: Settings['clock_levels'];
   clockLimit?: Settings['clock_limits'];
+  clockOffset?: number;
   fan?: number;
   fanCurve?: FanPoint[];
   computePartition?: string;
@@ -30,7 +31,7 @@ function match(pattern: RegExp, text: string, example: string): (string | undefi
 }
 
 const amount = (unit: string, example: string) => (text: string) =>
-  Number(match(new RegExp(`^(-?\\d+\\.?\\d*) ?(?:${unit})?$`), text, example)[0]);
+  Number(match(new RegExp(`^([-+]?\\d+\\.?\\d*) ?(?:${unit})?$`), text, example)[0]);
 
 function parseSize(text: string): number {
   const [size, unit = ''] = match(/^(\d+\.?\d*) ?([mgt])i?b?$/, text, '512M or 96G');
@@ -42,14 +43,17 @@ function parseLevels(text: string, earlier = {}): Record<string, number[]> {
   return { ...earlier, [clock]: levels.split(',').map(Number) };
 }
 
-function parseLimit(text: string, earlier = {}): Record<string, ClockLimit> {
+function parseLimit(text: string, earlier: Record<string, ClockLimit> = {}): Record<string, ClockLimit> {
   const [clock = '', min, max] = match(
     /^(\w+)=(?=.*\d)(?:(\d+)?-)?(\d+)?$/,
     text,
     'sclk=500-1800, sclk=1800 or sclk=500-',
   );
   const mhz = (value: string | undefined): number | undefined => (value === undefined ? undefined : Number(value));
-  return { ...earlier, [clock]: { min_mhz: mhz(min), max_mhz: mhz(max) } };
+  return {
+    ...earlier,
+    [clock]: { min_mhz: mhz(min) ?? earlier[clock]?.min_mhz, max_mhz: mhz(max) ?? earlier[clock]?.max_mhz },
+  };
 }
 
 const parseCurve = (text: string): FanPoint[] =>
@@ -68,6 +72,7 @@ function settingsOf(options: Options): Settings {
     power_profile: options.profile,
     clock_levels: options.clockLevel,
     clock_limits: options.clockLimit,
+    clock_offset_mhz: options.clockOffset,
     fan_percent: options.fan,
     fan_curve: options.fanCurve,
     compute_partition: options.computePartition,
@@ -92,6 +97,7 @@ export function define(command: Command): void {
     .option('--profile <name>', 'the power profile, such as compute')
     .option('--clock-level <clock=levels>', 'hold a clock to some of its levels; repeat for others', parseLevels)
     .option('--clock-limit <clock=min-max>', "a clock's range in MHz; one number is the upper limit", parseLimit)
+    .option('--clock-offset <mhz>', 'move the top of the graphics clock, on RDNA 4', amount('mhz', '-200'))
     .option('--fan <percent>', 'a fixed fan speed', amount('%', '60 or 60%'))
     .option('--fan-curve <°C:percent,...>', 'fan speeds by hotspot temperature, on RDNA 3 and 4', parseCurve)
     .option('--compute-partition <mode>', 'SPX, DPX, TPX, QPX or CPX')

@@ -73,7 +73,9 @@ export function addSettings(driver: Driver, hwmon: string): void {
         // A Radeon keeps its limits at every level.
         const dropped = [...FORCED_CLOCKS, ...(model.kind === 'radeon' ? [] : CLOCK_LIMITS)];
         if (text.trim() === 'auto') for (const setting of dropped) set(setting, undefined);
-        return needsIdle && gpu.jobs.length > 0 ? BUSY : set(name, text.trim());
+        return needsIdle && gpu.jobs.length > 0 && text.trim() !== (gpu.setting(name) ?? initial)
+          ? BUSY
+          : set(name, text.trim());
       },
     });
   };

@@ -26,6 +26,7 @@ test.each([
   ['sclk=600-1800', ['s 0 600', 's 1 1800']],
   ['sclk=1800', ['s 1 1800']],
   ['SCLK=600-', ['s 0 600']],
+  ['sclk=600- --clock-limit sclk=1800', ['s 0 600', 's 1 1800']],
 ])('--dry-run prints the writes of --clock-limit %s', (limit, edits) => {
   const { run, metrics } = machine('radeon');
   const { status, stdout } = run(`set --clock-limit ${limit} --dry-run`);
@@ -40,6 +41,7 @@ test.each([
   ['radeon', 'set --power-cap 900', 2, /272 to 350 W/],
   ['radeon', 'set --power-cap lots', 2, /Write it as 300/],
   ['radeon', 'set --fan 50', 2, /overheat\nAdd --yes/],
+  ['radeon', 'set --clock-offset -200', 3, /no offset/],
   ['radeon', 'set', 2, /nothing to set/],
   ['radeon', 'reset', 2, /nothing to reset/],
   ['radeon', 'set --compute-partition CPX', 3, /not supported/],

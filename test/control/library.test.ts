@@ -7,7 +7,7 @@ import { FolderHost } from '../../src/host/folder-host.js';
 import { failure } from '../../src/host/host.js';
 import { Monitor, resetGpus, setGpus } from '../../src/index.js';
 import { addCard, pciPath, simulated as simulatedMachine } from '../support/machines.js';
-import { scratch } from '../support/scratch.js';
+import { scratch, writeFiles } from '../support/scratch.js';
 
 const simulated = (model) => simulatedMachine(model).monitor;
 const field = (monitor, name, gpu = 0) => monitor.sample({ fields: [name], gpus: [gpu] })[0].metrics[name];
@@ -188,6 +188,19 @@ describe('processes in the way', () => {
     expect(partition).toMatchObject({ status: 'busy', processes: [{ pid: 52310, user: 'bob' }] });
     const [reset] = resetGpus(monitor, ['gpu'], { gpus: [7], confirm: true });
     expect(reset).toMatchObject({ status: 'busy', message: expect.stringMatching(/41200.*52310.*60877/) });
+  });
+
+  test('a job that starts while the question waits is not cut off', () => {
+    const root = addCard(scratch(), {
+      files: { current_compute_partition: 'SPX', available_compute_partition: 'SPX, CPX' },
+    });
+    const confirm = () => {
+      writeFiles(root, { 'sys/class/kfd/kfd/proc/77/pasid': '1', 'proc/77/comm': 'train\n' });
+      return true;
+    };
+    const [outcome] = setGpus(new Monitor(new FolderHost(root)), { compute_partition: 'CPX' }, { confirm });
+    expect(outcome).toMatchObject({ status: 'busy', processes: [{ pid: 77 }] });
+    expect(readFileSync(`${root}${pciPath('0000:03:00.0')}/current_compute_partition`, 'utf8')).toBe('SPX');
   });
 
   test('a forced reset revives a GPU that hangs', async () => {

@@ -105,7 +105,7 @@ test('errors are JSON on request, and no driver is 255', () => {
 test('each flag that the manual lists as left out says so', () => {
   const manual = readFileSync(new URL('../../docs/drop-ins.md', import.meta.url), 'utf8');
   const flags = manual.split('## Left out')[1].match(/(?<=`)--[\w-]+/g);
-  expect(flags).toHaveLength(11);
+  expect(flags).toHaveLength(9);
   for (const flag of flags)
     expect(node.run(`amd-smi set ${flag} 1`)).toMatchObject({
       status: 8,

@@ -20,8 +20,8 @@ export interface Action {
   undo?: Step[];
   /** What it may harm or interrupt. It then needs consent. */
   hazard?: string;
-  /** The processes that it would cut off. */
-  inTheWay?: GpuProcess[];
+  /** The processes that it would cut off now. */
+  inTheWay?(): GpuProcess[];
   /** What the driver shows in place of the new value, or undefined once it shows that value. */
   differs?(): string | undefined;
   /** How long the driver may take to show it. */

@@ -1,6 +1,12 @@
 import { readKfdNodes } from '../kfd.js';
 import { parseClockLevels, parsePcieLevels } from '../parse/levels.js';
-import { clockLimits, type Overdrive, parseOverdrive } from '../parse/overdrive.js';
+import {
+  clockLimits,
+  type Overdrive,
+  type OverdriveRow,
+  parseClockOffset,
+  parseOverdrive,
+} from '../parse/overdrive.js';
 import { type Action, Refusal, requireOneOf, requireWithin } from './action.js';
 import { LEVEL_FILE, type Target } from './target.js';
 
@@ -81,28 +87,42 @@ function allowedRange(target: Target, overdrive: Overdrive, clock: string): [num
   return range;
 }
 
+/**
+ * The rows that a limit changes. Up to Vega each level is a row with its own voltage, so the levels between the ends
+ * must keep within the limits too, and one that is made faster needs the voltage of a level that fast.
+ */
+function limitedRows(rows: OverdriveRow[], { min_mhz, max_mhz }: ClockLimit): (OverdriveRow & { limited: number[] })[] {
+  return rows.flatMap((row, at) => {
+    const [now = 0] = row.values;
+    const end = (at === rows.length - 1 ? max_mhz : undefined) ?? (at === 0 ? min_mhz : undefined);
+    const mhz = end ?? Math.min(Math.max(now, min_mhz ?? now), max_mhz ?? Number.POSITIVE_INFINITY);
+    if (end === undefined && mhz === now) return [];
+    const fastEnough = rows.slice(at).find(({ values: [speed = 0] }) => speed >= mhz) ?? rows.at(-1) ?? row;
+    return [{ ...row, limited: fastEnough.values.with(0, mhz) }];
+  });
+}
+
 function limitClock(target: Target, clock: string, { min_mhz, max_mhz }: ClockLimit, summary: string): Action {
   const overdrive = target.parsed(OD_FILE, parseOverdrive);
   const rows = overdrive.tables.get(`OD_${clock.toUpperCase()}`);
   const before = clockLimits(overdrive, clock);
   if (!rows || (min_mhz !== undefined && before.min === undefined)) {
-    throw new Refusal('unsupported', `not supported: ${OD_FILE} has no such limit for ${clock}`);
+    const instead = overdrive.ranges.has(`${clock.toUpperCase()}_OFFSET`) ? ', and takes an offset instead' : '';
+    throw new Refusal('unsupported', `not supported: ${OD_FILE} has no such limit for ${clock}${instead}`);
   }
   const range = allowedRange(target, overdrive, clock);
-  const edits = [
-    { row: rows[0], mhz: min_mhz },
-    { row: rows.at(-1), mhz: max_mhz },
-  ].flatMap(({ row, mhz }) => (row && mhz !== undefined ? [{ ...row, mhz }] : []));
-  for (const { mhz } of edits) requireWithin(`a limit of ${clock}`, mhz, range, ' MHz');
+  const given = [min_mhz, max_mhz].filter((mhz) => mhz !== undefined);
+  for (const mhz of given) requireWithin(`a limit of ${clock}`, mhz, range, ' MHz');
   const [min = 0, max = 0] = [min_mhz ?? before.min, max_mhz ?? before.max];
-  if (edits.length === 0) throw new Refusal('invalid', `no limit is given for ${clock}`);
+  if (given.length === 0) throw new Refusal('invalid', `no limit is given for ${clock}`);
   if (min > max)
     throw new Refusal('invalid', `the lower limit of ${clock}, ${min} MHz, would pass its upper, ${max} MHz`);
   const edit = (index: number, values: number[]) => target.write(OD_FILE, `${clock[0]} ${index} ${values.join(' ')}`);
   const commit = target.write(OD_FILE, 'c');
+  const edits = limitedRows(rows, { min_mhz, max_mhz });
   return {
     summary,
-    steps: [...edits.map(({ index, values, mhz }) => edit(index, values.with(0, mhz))), commit],
+    steps: [...edits.map(({ index, limited }) => edit(index, limited)), commit],
     undo: [...edits.map(({ index, values }) => edit(index, values)), commit],
     hazard: max > Math.max(before.max ?? 0, stockRange(target, clock)[1]) ? OVERCLOCK : undefined,
     differs() {
@@ -119,6 +139,31 @@ export function setClockLimit(target: Target, wanted: string, limit: ClockLimit)
   const ends = [limit.min_mhz && `at least ${limit.min_mhz} MHz`, limit.max_mhz && `at most ${limit.max_mhz} MHz`];
   const summary = `set ${clock} to ${ends.filter(Boolean).join(' and ')}`;
   return target.atLevel('manual', limitClock(target, clock, limit, summary));
+}
+
+/** RDNA 4 moves the top of its graphics clock by an offset, and has no limits for it. */
+export function setClockOffset(target: Target, mhz: number): Action {
+  const range = target.parsed(OD_FILE, parseOverdrive).ranges.get('SCLK_OFFSET');
+  if (!range) throw new Refusal('unsupported', `not supported: ${OD_FILE} has no offset for sclk`);
+  requireWithin('the clock offset', mhz, range, ' MHz');
+  const before = target.shown(OD_FILE, parseClockOffset);
+  if (before === undefined) {
+    throw new Refusal(
+      'unsupported',
+      'not supported: this driver lists the offset in an early form; use a newer kernel',
+    );
+  }
+  const edit = (offset: number) => [target.write(OD_FILE, `s ${offset}`), target.write(OD_FILE, 'c')];
+  return {
+    summary: `set the offset of sclk to ${mhz} MHz`,
+    steps: edit(mhz),
+    undo: edit(before),
+    hazard: mhz > Math.max(0, before) ? OVERCLOCK : undefined,
+    differs() {
+      const found = target.shown(OD_FILE, parseClockOffset);
+      return found === mhz ? undefined : found === undefined ? `no offset in ${OD_FILE}` : `${found} MHz`;
+    },
+  };
 }
 
 /** Caps the graphics clock and has the firmware hold it steady, so that GPUs run alike. */

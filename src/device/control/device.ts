@@ -40,7 +40,7 @@ export function setComputePartition(target: Target, wanted: string): Action {
     ...target.store('current_compute_partition', mode),
     ...(isNew && {
       hazard: 'a new partition renumbers the devices that programs see',
-      inTheWay: processesOn(target, false),
+      inTheWay: () => processesOn(target, false),
     }),
   };
 }
@@ -53,7 +53,7 @@ export function setMemoryPartition(target: Target, wanted: string): Action {
     steps,
     ...(isNew && {
       hazard: 'a new memory partition applies to every GPU of the XGMI hive, and needs the driver reloaded',
-      inTheWay: processesOn(target, true),
+      inTheWay: () => processesOn(target, true),
     }),
     pending: () => differs?.() && 'it takes effect after `sudo modprobe -r amdgpu && sudo modprobe amdgpu`',
   };
@@ -76,7 +76,7 @@ export function resetGpu(target: Target): Action {
     // The read returns when the reset has ended, with its error number.
     steps: [{ verb: 'read', path, text: '0' }],
     hazard: 'a reset ends all work on the GPU and on those that XGMI joins to it, and may blank its displays',
-    inTheWay: processesOn(target, true),
+    inTheWay: () => processesOn(target, true),
     differs: () => (isMissing(monitor.host.stat(gpu.path)) ? 'the GPU as gone' : undefined),
   };
 }

@@ -68,8 +68,10 @@ export function setFan(target: Target, percent: number): Action {
     return { ...setFanCurve(target, flat), summary };
   }
   target.number(PWM);
-  requireWithin('the fan speed', percent < 0 || percent > 100 ? percent : whole, [0, 100], '%');
-  const duty = Math.round((percent / 100) * PWM_FULL);
+  const full = target.shown(`${PWM}_max`, Number) || PWM_FULL;
+  const least = Math.ceil((100 * (target.shown(`${PWM}_min`, Number) || 0)) / full);
+  requireWithin('the fan speed', percent < least || percent > 100 ? percent : whole, [least, 100], '%');
+  const duty = Math.round((percent / 100) * full);
   const manual = target.store(PWM_MODE, MODE.manual);
   return {
     summary,

@@ -94,6 +94,7 @@ class Attempt {
   action: Action | undefined;
   status: Outcome['status'] = 'planned';
   private detail: string | undefined;
+  private inTheWay: GpuProcess[] = [];
 
   constructor(private readonly change: Change) {}
 
@@ -117,8 +118,12 @@ class Attempt {
   check(host: Host, force: boolean): void {
     this.action = this.change.plan();
     for (const step of this.action?.steps ?? []) checkAccess(host, step);
-    const { inTheWay = [] } = this.action ?? {};
-    if (inTheWay.length > 0 && !force) throw new Refusal('busy', `in use by ${nameAll(inTheWay)}`);
+    this.requireIdle(force);
+  }
+
+  requireIdle(force: boolean): void {
+    this.inTheWay = this.action?.inTheWay?.() ?? [];
+    if (this.inTheWay.length > 0 && !force) throw new Refusal('busy', `in use by ${nameAll(this.inTheWay)}`);
   }
 
   outcome(): Outcome {
@@ -134,7 +139,7 @@ class Attempt {
       message: [opening, detail].filter(Boolean).join(failed ? ': ' : '; '),
       steps: action?.steps.map(({ verb, path, text }) => ({ verb, path, text })) ?? [],
       hazard: action?.hazard ?? null,
-      processes: action?.inTheWay?.map(({ pid, name, user, gpu }) => ({ pid, name, user, gpu })) ?? [],
+      processes: this.inTheWay.map(({ pid, name, user, gpu }) => ({ pid, name, user, gpu })),
     };
   }
 }
@@ -158,6 +163,8 @@ export function runChanges(host: Host, changes: readonly Change[], options: RunO
     for (const attempt of all) {
       const { action } = attempt;
       if (!action) continue;
+      // A job may have started while the question waited, or while an earlier GPU was changed.
+      if (!attempt.passes(() => attempt.requireIdle(force))) continue;
       if (attempt.passes(() => carryOut(host, action))) {
         const when = action.pending?.();
         attempt.end(when ? 'pending' : 'done', when);

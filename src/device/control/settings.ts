@@ -7,6 +7,7 @@ import {
   resetClocks,
   setClockLevels,
   setClockLimit,
+  setClockOffset,
   setDeterminism,
   setOverdrive,
   setVoltagePoint,
@@ -32,6 +33,7 @@ import {
   setPowerCap,
   setPowerProfile,
 } from './power.js';
+import { type PeakTopsLimiter, setLimiter } from './ptl.js';
 import { type Change, isLocked, type Outcome, type RunOptions, runChanges } from './run.js';
 import { Target } from './target.js';
 
@@ -45,6 +47,8 @@ export interface Settings {
   /** For each clock, the rows of its `pp_dpm_*` file that it may use. */
   clock_levels?: Record<string, number[]>;
   clock_limits?: Record<string, ClockLimit>;
+  /** Added to the top of the graphics clock, on RDNA 4. */
+  clock_offset_mhz?: number;
   overdrive_percent?: Record<string, number>;
   voltage_point?: VoltagePoint;
   fan_percent?: number;
@@ -52,6 +56,7 @@ export interface Settings {
   soc_pstate?: number;
   xgmi_plpd?: number;
   process_isolation?: boolean;
+  peak_tops_limiter?: PeakTopsLimiter;
   ras?: RasControl;
   compute_partition?: string;
   memory_partition?: string;
@@ -88,6 +93,7 @@ const SETTINGS: Omit<Plans, 'gtt_bytes'> = {
   determinism_mhz: one(setDeterminism),
   power_profile: one(setPowerProfile),
   clock_limits: eachClock(setClockLimit),
+  clock_offset_mhz: one(setClockOffset),
   clock_levels: eachClock(setClockLevels),
   overdrive_percent: eachClock(setOverdrive),
   voltage_point: one(setVoltagePoint),
@@ -95,6 +101,7 @@ const SETTINGS: Omit<Plans, 'gtt_bytes'> = {
   fan_curve: one(setFanCurve),
   soc_pstate: one((target, id) => setPolicy(target, 'soc_pstate', id)),
   xgmi_plpd: one((target, id) => setPolicy(target, 'xgmi_plpd', id)),
+  peak_tops_limiter: one(setLimiter),
   ras: one(controlRas),
   process_isolation: one(setProcessIsolation),
   compute_partition: one(setComputePartition),

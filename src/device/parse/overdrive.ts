@@ -39,3 +39,9 @@ export function clockLimits(overdrive: Overdrive, clock: string): { min?: number
   const rows = overdrive.tables.get(`OD_${clock.toUpperCase()}`);
   return { min: rows?.find(({ index }) => index === 0)?.values[0], max: rows?.at(-1)?.values[0] };
 }
+
+/** RDNA 4's offset to its graphics clock. The first drivers for it list two rows, which is not what they apply. */
+export function parseClockOffset(text: string): number | undefined {
+  const mhz = /OD_SCLK_OFFSET:\s+(-?\d{1,9})Mhz/i.exec(text)?.[1];
+  return mhz === undefined ? undefined : Number(mhz);
+}

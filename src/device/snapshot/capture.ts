@@ -26,7 +26,9 @@ const HARMLESS: Record<string, RegExp> = {
   board: /./,
   pm_policy: /./,
   uma: /./,
+  ptl: /./,
   compute_partition_config: /^(xcp_config|supported_)/,
+  ...Object.fromEntries(['dec', 'dma', 'jpeg'].map((engine) => [`compute_partition_config/${engine}`, /^num_/])),
   ras: /^(features|schema|version)$/,
 };
 

@@ -75,7 +75,7 @@ const SETTERS: Record<string, Setter> = {
     'MODE',
     'the compute partition, by name or index',
     ([mode], first) => ({
-      compute_partition: first?.field('compute_partition_modes')?.[Number(mode)] ?? mode,
+      compute_partition: first?.field('compute_partition_modes')?.find((_, at) => String(at) === mode) ?? mode,
     }),
   ),
   '-M --memory-partition': setter(
@@ -104,6 +104,17 @@ const SETTERS: Record<string, Setter> = {
   '-R --process-isolation': setter('process_isolation', 'STATUS', '1 to isolate processes, 0 not to', ([status]) => ({
     process_isolation: choice(status, { 0: false, 1: true }),
   })),
+  '-S --ptl-status': setter('ptlstatus', 'STATUS', '1 to turn the peak TOPS limiter on, 0 off', ([status]) => ({
+    peak_tops_limiter: { enabled: choice(status, { 0: false, 1: true }) },
+  })),
+  '-F --ptl-format': setter(
+    'ptlformat',
+    'FORMATS',
+    'the two formats that it favours, such as I8,F32',
+    ([list = '']) => ({
+      peak_tops_limiter: { formats: list.split(/,\s*/) },
+    }),
+  ),
   '-m --mem-carveout': setter('mem_carveout', 'INDEX', "an APU's carve-out, from the next boot", ([index]) => ({
     carveout: { index: integer(index) },
   })),
@@ -225,7 +236,10 @@ export const set: Subcommand = {
       ),
       gpus: gpusOf(context),
     };
-    const outcomes = setGpus(monitor, Object.assign({}, ...setters.map(({ wanted }) => wanted)), options);
+    const settings: Settings = Object.assign({}, ...setters.map(({ wanted }) => wanted));
+    // Two flags share this setting.
+    settings.peak_tops_limiter &&= Object.assign({}, ...setters.map(({ wanted }) => wanted.peak_tops_limiter));
+    const outcomes = setGpus(monitor, settings, options);
     return reportOf(
       outcomes,
       Object.fromEntries(setters.map(({ wanted, key }) => [Object.keys(wanted)[0], key])),

@@ -32,7 +32,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<Subcommand>
 };
 
 const NOT_A_GPU = 'gfxkit does not manage NICs or switches';
-const UNDOCUMENTED = 'Linux does not document its interface';
+const UNDOCUMENTED = 'it writes a CPU register that Linux does not document';
 
 /** The flags that are left out, and why. */
 const LEFT_OUT: Record<string, string> = {
@@ -43,8 +43,6 @@ const LEFT_OUT: Record<string, string> = {
   '--switch': NOT_A_GPU,
   '--brcm_nic': NOT_A_GPU,
   '--brcm_switch': NOT_A_GPU,
-  '--ptl-status': UNDOCUMENTED,
-  '--ptl-format': UNDOCUMENTED,
   '--cpu-msr-floor-limit': UNDOCUMENTED,
   '--core-msr-floor-limit': UNDOCUMENTED,
 };

@@ -6,6 +6,7 @@ import { readErrorCounts } from '../../device/fields/reliability.js';
 import { clockLimits } from '../../device/parse/overdrive.js';
 import type { Device } from '../device.js';
 import { performanceLevel } from '../names.js';
+import { withApu } from './apu.js';
 import { isAsked, type Part, type Subcommand, WATCH_FLAGS } from './command.js';
 import { CORE_METRICS, CPU_FLAGS, CPU_METRICS, withCpus } from './cpu.js';
 import { amount, megabytes, onOrOff, padded, type Tree, type Value } from './report.js';
@@ -212,16 +213,16 @@ const board = (key: string, name: 'gpuboard' | 'baseboard'): Part => ({
 });
 
 const PARTS: Record<string, Part> = {
-  '-u --usage': { key: 'usage', help: 'how busy each engine is', read: usage },
-  '-p --power': { key: 'power', help: 'power and voltages', read: power },
-  '-c --clock': { key: 'clock', help: 'clocks and their limits', read: clocks },
-  '-t --temperature': { key: 'temperature', help: 'temperatures', read: temperature },
+  '-u --usage': { key: 'usage', help: 'how busy each engine is', read: withApu('usage', usage) },
+  '-p --power': { key: 'power', help: 'power and voltages', read: withApu('power', power) },
+  '-c --clock': { key: 'clock', help: 'clocks and their limits', read: withApu('clock', clocks) },
+  '-t --temperature': { key: 'temperature', help: 'temperatures', read: withApu('temperature', temperature) },
   '-G --gpu-board': board('gpu_board', 'gpuboard'),
   '-b --base-board': board('base_board', 'baseboard'),
   '-P --pcie': { key: 'pcie', help: 'the PCIe link', read: pcie },
   '-e --ecc': { key: 'ecc', help: 'error counts', read: errors },
   '-k --ecc-blocks': { key: 'ecc_blocks', help: 'error counts by block', read: errorsByBlock },
-  '-f --fan': { key: 'fan', help: 'the fan', read: fan },
+  '-f --fan': { key: 'fan', help: 'the fan', read: withApu('fan', fan) },
   '-C --voltage-curve': { key: 'voltage_curve', help: 'the voltage curve', read: voltageCurve },
   '-o --overdrive': {
     key: 'overdrive',
@@ -243,7 +244,7 @@ const PARTS: Record<string, Part> = {
   '-V --voltage': {
     key: 'voltage',
     help: "the board's voltage",
-    read: (device) => ({ vddboard: amount(device.field('board_voltage_mv'), 'mV') }),
+    read: withApu('voltage', (device) => ({ vddboard: amount(device.field('board_voltage_mv'), 'mV') })),
   },
   '-E --energy': {
     key: 'energy',
@@ -252,7 +253,11 @@ const PARTS: Record<string, Part> = {
       device.field('energy_j') && { total_energy_consumption: amount(device.field('energy_j'), 'J', 3) },
   },
   '-m --mem-usage': { key: 'mem_usage', help: 'the use of each kind of memory', read: memory },
-  '-v -T --violation --throttle': { key: 'throttle', help: 'how long each limiter has been active', read: violations },
+  '-v -T --violation --throttle': {
+    key: 'throttle',
+    help: 'how long each limiter has been active',
+    read: withApu('throttle', violations),
+  },
 };
 
 export const metric: Subcommand = {

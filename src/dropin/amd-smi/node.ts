@@ -30,31 +30,68 @@ const memory = (device: Device): Tree[] => [
   },
 ];
 
-/** The driver describes a mode's video engines and memory only once root has selected it, so a row has just its dies. */
-function profiles(device: Device): Tree[] {
-  const dies = device.gpu.partitions.reduce((sum, { xcds }) => sum + xcds, 0);
-  const modes = device.isFirst ? device.field('compute_partition_modes') : undefined;
-  return (modes ?? [undefined]).map((mode, index) => {
-    const isCurrent = mode !== undefined && mode === device.field('compute_partition');
-    const isSelected = mode !== undefined && mode === device.text('compute_partition_config/xcp_config');
-    const count = mode === undefined ? undefined : (PARTITION_COUNTS[mode] ?? dies);
+const CONFIG = 'compute_partition_config';
+const RESOURCES = { xcc: 'XCC', dec: 'DECODER', dma: 'DMA', jpeg: 'JPEG' };
+
+const diesOf = ({ gpu }: Device): number => gpu.partitions.reduce((sum, { xcds }) => sum + xcds, 0);
+const partitionsIn = (device: Device, mode: string): number => PARTITION_COUNTS[mode] ?? diesOf(device);
+
+/**
+ * The driver describes only the mode that root last selected in `xcp_config`. The others follow from its rule, in
+ * Linux's aqua_vanjaram.c: engines are dealt out evenly, or shared where there are fewer than partitions.
+ */
+function resourcesOf(device: Device, mode: string): Tree[] {
+  const count = partitionsIn(device, mode);
+  const selected = device.text(`${CONFIG}/xcp_config`);
+  const enginesOf = (name: string): number | undefined => {
+    const [each, shared] = ['num_inst', 'num_shared'].map((file) => device.number(`${CONFIG}/${name}/${file}`));
+    return selected && each && shared ? (each * partitionsIn(device, selected)) / shared : undefined;
+  };
+  return Object.entries(RESOURCES).flatMap(([name, resource_type]) => {
+    const total = name === 'xcc' ? diesOf(device) : enginesOf(name);
+    // JPEG is counted in rings, of which each decoder has several.
+    const engines = name === 'jpeg' ? enginesOf('dec') : total;
+    if (!total || !engines) return [];
     return {
-      gpu_id: device.id,
-      profile_index: mode && index,
-      memory_partition_caps: isSelected
-        ? device.text('compute_partition_config/supported_nps_configs')?.replaceAll(' ', '')
-        : undefined,
-      accelerator_type: isCurrent ? `${mode}*` : mode,
-      partition_id: isCurrent ? current(device)[0]?.partition_id : undefined,
-      num_partitions: count,
-      num_resources: mode && 1,
-      resource_index: mode && index,
-      resource_type: mode && 'XCC',
-      resource_instances: count && dies / count,
-      resources_shared: mode && 1,
+      resource_type,
+      resource_instances: Math.max(1, Math.floor(engines / count)) * (total / engines),
+      resources_shared: Math.max(1, Math.floor(count / engines)),
     };
   });
 }
+
+const NO_RESOURCE = { resource_index: null, resource_type: null, resource_instances: null, resources_shared: null };
+
+/** A row for each resource of each mode. */
+function profiles(device: Device): Tree[] {
+  const modes = device.isFirst ? device.field('compute_partition_modes') : undefined;
+  let rows = 0;
+  return (modes ?? [undefined]).flatMap((mode, index) => {
+    const isCurrent = mode !== undefined && mode === device.field('compute_partition');
+    const isSelected = mode !== undefined && mode === device.text(`${CONFIG}/xcp_config`);
+    const resources = mode ? resourcesOf(device, mode).map((each) => ({ resource_index: rows++, ...each })) : [];
+    const profile = {
+      gpu_id: device.id,
+      profile_index: mode && index,
+      memory_partition_caps: isSelected
+        ? device.text(`${CONFIG}/supported_nps_configs`)?.replaceAll(' ', '')
+        : undefined,
+      accelerator_type: isCurrent ? `${mode}*` : mode,
+      partition_id: isCurrent ? current(device)[0]?.partition_id : undefined,
+      num_partitions: mode && partitionsIn(device, mode),
+      num_resources: mode && resources.length,
+    };
+    // amd-smi names a mode on its first row only.
+    const blank = Object.fromEntries(Object.keys(profile).map((key) => [key, '']));
+    return (resources.length > 0 ? resources : [NO_RESOURCE]).map((each, at) => ({
+      ...(at ? blank : profile),
+      ...each,
+    }));
+  });
+}
+
+const resources = (device: Device): Tree[] =>
+  profiles(device).map((row) => Object.fromEntries(Object.keys(NO_RESOURCE).map((key) => [key, row[key]])));
 
 const TABLES: Record<string, Flag & { key: string; title: string; rows(device: Device): Tree[] }> = {
   '-c --current': { key: 'current_partition', title: 'CURRENT_PARTITION', help: 'the partition now', rows: current },
@@ -65,6 +102,8 @@ const TABLES: Record<string, Flag & { key: string; title: string; rows(device: D
     help: 'the compute modes',
     rows: profiles,
   },
+  // A second entry, for the second table of the same flag.
+  '--accelerator': { key: 'partition_resources', title: 'ACCELERATOR_PARTITION_RESOURCES', rows: resources },
 };
 
 export const partition: Subcommand = {

@@ -78,7 +78,13 @@ function limit(device: Device): Tree {
       );
     }
   }
-  return limits;
+  const limiter = device.text('ptl/ptl_enable');
+  if (!limiter) return limits;
+  return {
+    ...limits,
+    ptl_state: limiter === 'enabled' ? 'Enabled' : 'Disabled',
+    ptl_format: device.text('ptl/ptl_format'),
+  };
 }
 
 function ras(device: Device): Tree {
