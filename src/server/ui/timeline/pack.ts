@@ -5,7 +5,7 @@ import type { PackedTrace } from './packed.js';
 import { forEachPoint, forEachSlice } from './slices.js';
 import type { Timeline } from './timeline.js';
 
-/** About 4 MB of page, which a mail can carry. */
+/** A page of a few megabytes, which a mail can carry. */
 const MAX_EVENTS = 400_000;
 const MAX_READINGS = 20_000;
 const MERGED = '(short events, merged)';
