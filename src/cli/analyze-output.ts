@@ -1,7 +1,8 @@
 import { errorCause, InputError } from '../core/errors.js';
+import { plural } from '../core/units.js';
 import type { AnalyzeOptions } from '../counters/analyze.js';
 import type { Normalization } from '../counters/metrics/resolve.js';
-import type { CounterReport } from '../counters/report.js';
+import type { Comparison, CounterReport } from '../counters/report.js';
 import { rooflineSvg } from '../counters/roofline-svg.js';
 import { csvLine, toCsv } from '../io/csv-writer.js';
 import { writeAtomically } from '../io/write-atomically.js';
@@ -15,7 +16,7 @@ import { rooflineLines, rooflineTable } from '../terminal/counters/roofline.js';
 import { note, print, printLines, warn } from '../terminal/print.js';
 import { tableLines } from '../terminal/table.js';
 import { printDispatchList } from './analyze-lookups.js';
-import { type FormatOptions, formatOf, printJson } from './output.js';
+import { type FormatOptions, formatOf } from './output.js';
 
 export interface Options extends FormatOptions {
   path?: string[];
@@ -44,7 +45,7 @@ export interface Options extends FormatOptions {
 }
 
 /** How much each view shows unless --top or a kernel filter says otherwise. */
-const SHOWN = { changes: 15, rooflines: 10, charts: 1, hotspots: 7 };
+const SHOWN = { changes: 15, rooflines: 10, charts: 1, hotspots: 7, flagged: 10 };
 
 export function writeSvg(path: string, report: CounterReport): void {
   try {
@@ -61,22 +62,50 @@ function printMetricsCsv({ kernels, quantile_percents }: CounterReport): void {
   const labels = (kernels[0]?.metrics ?? []).map(({ table_id, metric, series, unit, peak }) =>
     [csvLine([table_id, metric, series]), csvLine([unit, peak])].map((cells) => cells.trimEnd()),
   );
-  for (const { name, metrics, impossible, short_name } of kernels) {
+  for (const { name, metrics } of kernels) {
     const kernel = csvLine([name]).trimEnd();
     const rows = metrics.map(({ avg, min, max, percent_of_peak, quantiles = [] }, place) => {
       const [subject, scale] = labels[place] ?? [];
       return `${[kernel, subject, avg, min, max, scale, percent_of_peak, ...quantiles].join()}\n`;
     });
     print(rows.join(''));
-    // The columns are fixed, so the flags go beside them.
-    const flags = impossible.map(({ id, metric, reason }) => `${id} ${metric} (${reason})`);
-    if (flags.length > 0) warn(`impossible in ${short_name}: ${flags.join(', ')}`);
   }
+  // The columns are fixed, so the flags go beside them.
+  const flagged = kernels.filter(({ impossible }) => impossible.length > 0);
+  for (const { impossible, short_name } of flagged.slice(0, SHOWN.flagged)) {
+    const flags = impossible.map(({ id, metric, reason }) => `${id} ${metric} (${reason})`);
+    warn(`impossible in ${short_name}: ${flags.join(', ')}`);
+  }
+  if (flagged.length > SHOWN.flagged)
+    warn(`impossible values in ${plural(flagged.length - SHOWN.flagged, 'more kernel')}: --json names them all`);
+}
+
+function printMetricChangesCsv({ kernels }: Comparison): void {
+  const header = toCsv(metricChangeTable([]));
+  print(header);
+  for (const kernel of kernels) print(toCsv(metricChangeTable([kernel])).slice(header.length));
+}
+
+/** Prints JSON a kernel at a time. Every metric of a few thousand kernels is more than one string can hold. */
+function printByKernel(report: object, indent = '\n'): void {
+  const inner = `${indent}  `;
+  const text = (value: unknown, start: string): string => JSON.stringify(value, null, 2).replaceAll('\n', start);
+  for (const [place, [key, value]] of Object.entries(report).entries()) {
+    print(`${place > 0 ? ',' : '{'}${inner}"${key}": `);
+    if (key === 'baseline' && value) printByKernel(value, inner);
+    else if (key === 'kernels' && value.length > 0) {
+      for (const [rank, kernel] of value.entries())
+        print(`${rank > 0 ? ',' : '['}${inner}  ${text(kernel, `${inner}  `)}`);
+      print(`${inner}]`);
+    } else print(text(value, inner));
+  }
+  print(`${indent}}`);
 }
 
 function printCsv(report: CounterReport, options: Options): void {
   const { baseline, definitions, kernels, hotspots } = report;
-  if (baseline) print(definitions.length > 0 ? toCsv(metricChangeTable(baseline)) : toCsv(kernelChangeTable(baseline)));
+  if (baseline && definitions.length > 0) printMetricChangesCsv(baseline);
+  else if (baseline) print(toCsv(kernelChangeTable(baseline)));
   else if (kernels.length === 0 && hotspots.length > 0) print(toCsv(hotspotTable(hotspots)));
   else if (options.roofline) print(toCsv(rooflineTable(report)));
   else if (definitions.length > 0 || options.all) printMetricsCsv(report);
@@ -92,7 +121,7 @@ function printText(report: CounterReport, options: Options): void {
   const chart = options.memoryChart || all || asked('3', 'memchart');
   const detailed = roofline || chart || definitions.length > 0 || block.length > 0;
 
-  if (baseline) printLines(comparisonLines(baseline, limit(SHOWN.changes)));
+  if (baseline) for (const lines of comparisonLines(baseline, limit(SHOWN.changes))) printLines(lines);
   else if (kernels.length > 0 && detailed && !all) printLines([contextLine(report)]);
   else if (kernels.length > 0 || hotspots.length === 0) printLines(overviewLines(report, all ? limit(0) : top));
   if (asked('0', '0.1', 'topstats')) printLines(['', ...tableLines(kernelTable(kernels))]);
@@ -116,12 +145,15 @@ function printText(report: CounterReport, options: Options): void {
 
 export async function printReport(report: CounterReport, options: Options, settings: AnalyzeOptions): Promise<void> {
   const format = formatOf(options);
-  if (format === 'json') printJson(report);
-  else if (format === 'csv') printCsv(report, options);
+  if (format === 'json') {
+    printByKernel({ schema: 1, ...report });
+    print('\n');
+  } else if (format === 'csv') printCsv(report, options);
   else if (options.listStats) {
     printLines([contextLine(report), '', ...tableLines(kernelTable(report.kernels)), ...heading('Dispatches')]);
     await printDispatchList(report, settings, options.top);
   } else printText(report, options);
   for (const warning of report.warnings) warn(warning);
-  if (format !== 'text' && report.baseline?.regressions) note(verdict(report.baseline));
+  if ((format !== 'text' || options.listStats) && report.baseline && options.failOver !== undefined)
+    note(verdict(report.baseline));
 }

@@ -67,7 +67,9 @@ async function run(argument: string | undefined, options: Options): Promise<void
     throw new InputError(`${options.svg} already exists`, 'Name another file, or add --force to replace it.');
   }
   const bar = progressBar('Reading counters');
-  const report = await analyze(path, { ...settings, baseline, onProgress: bar.update }).finally(bar.clear);
+  const report = await analyze(path, { ...settings, baseline, lazyMetrics: true, onProgress: bar.update }).finally(
+    bar.clear,
+  );
   if (options.svg !== undefined) writeSvg(options.svg, report);
   await printReport(report, options, settings);
   if (report.baseline?.regressions) process.exitCode = 1;
@@ -113,7 +115,9 @@ export function define(command: Command): void {
     )
     .option('--metrics <file>', 'add the metrics in this file')
     .option('--baseline <workload>', 'compare with this run, kernel by kernel')
-    .addOption(failOverOption("exit with 1 if a kernel's mean time grew by more than this"))
+    .addOption(
+      failOverOption('exit with 1 if the mean time of a kernel with 1% of the time, or one in -k, grew by more'),
+    )
     .option('--chip <name>', 'the GPU, where the workload does not say: MI300X, gfx1151')
     .option('--top <count>', 'how many kernels, findings or instructions to show', wholeNumber(1))
     .action(run);

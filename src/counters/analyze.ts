@@ -4,6 +4,7 @@ import { formatCount, plural } from '../core/units.js';
 import { compareKernels } from './baseline.js';
 import { readHotspots } from './hotspots.js';
 import { KernelReporter } from './kernels.js';
+import { matchKernels } from './matching.js';
 import type { KernelSums } from './metrics/measure.js';
 import { quantilesOf } from './metrics/quantiles.js';
 import { listSome } from './read/missing-passes.js';
@@ -18,6 +19,8 @@ export interface AnalyzeOptions extends WorkloadOptions {
   baseline?: string | undefined;
   /** With `baseline`: a kernel whose mean time grew by more than this percentage has regressed. */
   failOverPercent?: number | undefined;
+  /** Works out a kernel's `metrics` at each read and keeps none, to write out thousands of kernels one by one. */
+  lazyMetrics?: boolean | undefined;
 }
 
 /** Two runs differ by this much anyway. Such a value is flagged, and needs no warning. */
@@ -80,16 +83,21 @@ async function addQuantiles(
   }
 }
 
-async function analyzeOne(path: string, options: AnalyzeOptions): Promise<CounterReport> {
+/** `choose` picks the kernels to report from the names of all, which are in order of rank. */
+async function analyzeOne(
+  path: string,
+  options: AnalyzeOptions,
+  choose: (names: string[]) => Set<string>,
+): Promise<CounterReport> {
   const { quantiles = [] } = options;
   const wrong = quantiles.find((percent) => !(percent >= 0 && percent <= 100));
   if (wrong !== undefined) throw new InputError(`the quantile ${wrong} is not between 0 and 100`);
   const session = await openSession(path, options);
   const { workload, outputs, resolver } = session;
-  const reporter = new KernelReporter(session);
+  const reporter = new KernelReporter(session, options.lazyMetrics === true && quantiles.length === 0);
   const ranked = rankKernels(await reporter.measurement.fold());
   const names = ranked.map(({ name }) => name);
-  const chosen = selectKernels(names, names.length > 0 ? options.kernels : []);
+  const chosen = choose(names);
   const hotspots = await readHotspots(workload, options, names.length > 0 ? chosen : undefined);
   if (ranked.length === 0 && hotspots.length === 0) explainEmpty(session);
 
@@ -120,15 +128,24 @@ async function analyzeOne(path: string, options: AnalyzeOptions): Promise<Counte
 
 /** Reads a workload, a folder of rocprofv3's output or one such file, and says what limits each kernel. */
 export async function analyze(path: string, options: AnalyzeOptions = {}): Promise<CounterReport> {
-  const { baseline, failOverPercent, kernels = [] } = options;
+  const { baseline, failOverPercent, lazyMetrics, kernels = [] } = options;
   if (failOverPercent !== undefined && baseline === undefined)
     throw new InputError('--fail-over needs a --baseline to compare with');
-  const report = await analyzeOne(path, options);
+  let later: string[] = [];
+  const report = await analyzeOne(path, options, (names) => {
+    later = names;
+    return selectKernels(names, names.length > 0 ? kernels : []);
+  });
   if (baseline === undefined) return report;
-  // A kernel's rank may differ in the other run, so the filter carries over by name.
-  const before = await analyzeOne(baseline, { ...options, kernels: [], quantiles: [] });
-  const comparison = compareKernels(before, report, failOverPercent);
-  if (kernels.length > 0) comparison.kernels = comparison.kernels.filter(({ status }) => status !== 'removed');
+  let picked: Map<string, string> | undefined;
+  // Ranks differ between runs, so a filter takes the partners of the kernels that it picked.
+  const before = await analyzeOne(baseline, { ...options, kernels: [], quantiles: [] }, (names) => {
+    if (kernels.length === 0) return new Set(names);
+    const pairs = matchKernels(names, later);
+    picked = pairs;
+    return new Set(report.kernels.flatMap(({ name }) => pairs.get(name) ?? []));
+  });
+  const comparison = compareKernels(before, report, { failOverPercent, picked, lazyMetrics });
   const warnings = before.warnings
     .filter((warning) => !report.warnings.includes(warning))
     .map((warning) => `baseline: ${warning}`);

@@ -1,6 +1,18 @@
 import { InputError } from '../core/errors.js';
+import { sum } from '../core/statistics.js';
+import { matchKernels } from './matching.js';
 import type { Comparison, CounterReport, KernelChange, KernelReport, MetricChange, MetricValue } from './report.js';
-import { bareName } from './selection.js';
+import { withMetrics } from './with-metrics.js';
+
+interface CompareOptions {
+  failOverPercent?: number | undefined;
+  /** Each kernel's name in the baseline, where a filter has picked the kernels. The gate then judges them all. */
+  picked?: Map<string, string> | undefined;
+  lazyMetrics?: boolean | undefined;
+}
+
+/** Kernels with less of the time than this differ by 10% and more between two runs of one build. */
+const JUDGED_TIME_PERCENT = 1;
 
 function changePercent(before: number | null, after: number | null): number | null {
   if (before === null || after === null) return null;
@@ -21,50 +33,56 @@ function compareMetrics(before: KernelReport, after: KernelReport): MetricChange
   });
 }
 
-function compareKernel(named: KernelReport, before?: KernelReport, after?: KernelReport, limit?: number): KernelChange {
-  const change_percent = changePercent(before?.mean_ns ?? null, after?.mean_ns ?? null);
-  return {
+function compareKernel(named: KernelReport, before?: KernelReport, after?: KernelReport, lazy?: boolean): KernelChange {
+  const change: KernelChange = {
     name: named.name,
     short_name: named.short_name,
+    baseline_name: before?.name ?? null,
     status: before ? (after ? 'matched' : 'removed') : 'added',
     baseline_dispatches: before?.dispatches ?? 0,
     dispatches: after?.dispatches ?? 0,
     baseline_mean_ns: before?.mean_ns ?? null,
     mean_ns: after?.mean_ns ?? null,
-    change_percent,
+    change_percent: changePercent(before?.mean_ns ?? null, after?.mean_ns ?? null),
     baseline_bound: before?.bound ?? null,
     bound: after?.bound ?? null,
-    regressed: limit !== undefined && change_percent !== null && change_percent > limit + 1e-9,
-    metrics: before && after ? compareMetrics(before, after) : [],
+    regressed: false,
+    metrics: [],
   };
+  return withMetrics(change, () => (before && after ? compareMetrics(before, after) : []), lazy);
 }
 
-/** Matches kernels by name, or by short name where that is unambiguous, as after a change of arguments. */
-export function compareKernels(before: CounterReport, after: CounterReport, failOverPercent?: number): Comparison {
-  const pairs = new Map<KernelReport, KernelReport>();
-  const unmatched = new Set(before.kernels);
-  for (const keyOf of [({ name }: KernelReport) => bareName(name), ({ short_name }: KernelReport) => short_name]) {
-    const unique = (kernels: Iterable<KernelReport>): Map<string, KernelReport | undefined> => {
-      const found = new Map<string, KernelReport | undefined>();
-      for (const kernel of kernels) found.set(keyOf(kernel), found.has(keyOf(kernel)) ? undefined : kernel);
-      return found;
-    };
-    const earlier = unique(unmatched);
-    for (const [key, kernel] of unique(after.kernels.filter((later) => !pairs.has(later)))) {
-      const match = earlier.get(key);
-      if (kernel && match && unmatched.delete(match)) pairs.set(kernel, match);
-    }
-  }
+export const exceeds = (change: number | null, limit: number | null): boolean =>
+  limit !== null && change !== null && change > limit + 1e-9;
+
+export function compareKernels(before: CounterReport, after: CounterReport, options: CompareOptions = {}): Comparison {
+  const { failOverPercent = null, picked, lazyMetrics } = options;
+  const namesOf = ({ kernels }: CounterReport): string[] => kernels.map(({ name }) => name);
+  const pairs = picked ?? matchKernels(namesOf(before), namesOf(after));
+  const earlier = new Map(before.kernels.map((kernel) => [kernel.name, kernel]));
+  const matched = new Set(pairs.values());
   const kernels = [
-    ...after.kernels.map((kernel) => compareKernel(kernel, pairs.get(kernel), kernel, failOverPercent)),
-    ...[...unmatched].map((kernel) => compareKernel(kernel, kernel)),
+    ...after.kernels.map((kernel) =>
+      compareKernel(kernel, earlier.get(pairs.get(kernel.name) ?? ''), kernel, lazyMetrics),
+    ),
+    ...before.kernels.filter(({ name }) => !matched.has(name)).map((kernel) => compareKernel(kernel, kernel)),
   ];
+  const timed = kernels.filter(({ change_percent }) => change_percent !== null);
   // A gate that could compare nothing has not passed.
-  if (failOverPercent !== undefined && kernels.every(({ change_percent }) => change_percent === null)) {
+  if (failOverPercent !== null && timed.length === 0) {
     throw new InputError(
       `no kernel has a duration in both ${before.path} and ${after.path}, so --fail-over can judge nothing`,
     );
   }
+  const total = (mean: 'baseline_mean_ns' | 'mean_ns'): number =>
+    sum(timed.map((kernel) => (kernel[mean] ?? 0) * kernel.dispatches));
+  const [totalBefore, totalAfter] = [total('baseline_mean_ns'), total('mean_ns')];
+  const change_percent = timed.length > 0 ? changePercent(totalBefore, totalAfter) : null;
+  const judgesAll = picked !== undefined || exceeds(change_percent, failOverPercent);
+  for (const kernel of timed) {
+    const matters = 100 * (kernel.mean_ns ?? 0) * kernel.dispatches >= JUDGED_TIME_PERCENT * totalAfter;
+    kernel.regressed = (judgesAll || matters) && exceeds(kernel.change_percent, failOverPercent);
+  }
   const regressions = kernels.filter(({ regressed }) => regressed).length;
-  return { path: before.path, fail_over_percent: failOverPercent ?? null, regressions, kernels };
+  return { path: before.path, fail_over_percent: failOverPercent, change_percent, regressions, kernels };
 }

@@ -11,6 +11,7 @@ import type { Advice, KernelReport, Roofs } from './report.js';
 import { rooflinePoints, roofsOf } from './roofline.js';
 import { bareName } from './selection.js';
 import type { Session } from './session.js';
+import { withMetrics } from './with-metrics.js';
 
 const FACT_NAMES = Object.keys(FACTS);
 
@@ -22,7 +23,10 @@ export class KernelReporter {
   /** The metrics that were asked for, then the others, which are only checked for impossible values. */
   private readonly checked: Output[];
 
-  constructor(private readonly session: Session) {
+  constructor(
+    private readonly session: Session,
+    private readonly lazyMetrics: boolean,
+  ) {
     const { workload, resolver, catalogue, outputs, selection } = session;
     const asked = new Set(outputs.map(({ definition }) => definition));
     const others = catalogue.filter(
@@ -86,11 +90,12 @@ export class KernelReporter {
     for (let place = 0; place < checked.length; place++) {
       const output = checked[place] as Output;
       const summary = measurement.summary(sums, place);
-      if (place < outputs.length) kernel.metrics.push(metricValue(output, summary, timed));
       const flagged = summary && impossibility(output, summary);
       const { id, metric } = output.definition;
       if (flagged) kernel.impossible.push({ id, metric, series: output.series, ...flagged });
     }
+    const metrics = () => outputs.map((output, place) => metricValue(output, measurement.summary(sums, place), timed));
+    withMetrics(kernel, metrics, this.lazyMetrics);
     const evidence = { kernel, facts: facts as Facts, shares, gpu: workload.gpu, channelRequests };
     return { kernel, advice: adviceFor({ ...evidence, repeats: sums.firstLaunchDurations }) };
   }

@@ -117,6 +117,8 @@ export interface MetricChange extends Pick<MetricValue, 'id' | 'table_id' | 'met
 export interface KernelChange {
   name: string;
   short_name: string;
+  /** It differs from `name` where the build changed the kernel's parameters or template arguments. */
+  baseline_name: string | null;
   status: 'matched' | 'added' | 'removed';
   baseline_dispatches: number;
   dispatches: number;
@@ -133,6 +135,8 @@ export interface KernelChange {
 export interface Comparison {
   path: string;
   fail_over_percent: number | null;
+  /** Of the matched kernels together, each as often as it ran now. */
+  change_percent: number | null;
   regressions: number;
   kernels: KernelChange[];
 }

@@ -22,7 +22,10 @@ export interface KernelSums {
   firstLaunch: Launch;
   firstLaunchDurations: number[];
   gpus: Set<number>;
-  /** For each distinct ratio: the sum of its tops, the sum of its bottoms, its least and its greatest value. */
+  /**
+   * For each distinct ratio: the sum of its tops, the sum of its bottoms, its least and its greatest value. After one
+   * dispatch it is still that dispatch's row, which is far smaller: a tuning run has thousands of such kernels.
+   */
   sums: Float64Array;
 }
 
@@ -73,14 +76,16 @@ export class Measurement {
     });
   }
 
+  private ratio(row: Float64Array, place: number): number {
+    return (row[this.tops[place] as number] as number) / (row[this.bottoms[place] as number] as number);
+  }
+
   /** Writes each formula's value for the dispatch that is being visited, from `target[at]` on. NaN is no value. */
   copyCurrent(target: Float64Array, at: number): void {
-    const { tops, bottoms, places, scales } = this;
+    const { places, scales } = this;
     const { row } = this.linked;
     for (let formula = 0; formula < places.length; formula++) {
-      const place = places[formula] as number;
-      const ratio = (row[tops[place] as number] as number) / (row[bottoms[place] as number] as number);
-      const value = (scales[formula] as number) * ratio;
+      const value = (scales[formula] as number) * this.ratio(row, places[formula] as number);
       target[at + formula] = Number.isFinite(value) ? value + 0 : Number.NaN;
     }
   }
@@ -115,23 +120,34 @@ export class Measurement {
       let kernel = kernels.get(launch.kernel);
       if (!kernel) {
         const start = { dispatches: 0, durations: [], firstLaunch: launch, firstLaunchDurations: [] };
-        kernel = { name: launch.kernel, ...start, gpus: new Set(), sums: this.emptySums.slice() };
+        kernel = { name: launch.kernel, ...start, gpus: new Set(), sums: row.slice() };
         kernels.set(launch.kernel, kernel);
+      } else {
+        if (kernel.dispatches === 1) {
+          const first = kernel.sums;
+          kernel.sums = this.emptySums.slice();
+          this.add(first, kernel.sums);
+        }
+        this.add(row, kernel.sums);
       }
       const ns = row[HEAD.ns] as number;
       kernel.dispatches++;
       kernel.gpus.add(launch.gpu);
       if (ns > 0) kernel.durations.push(ns);
       if (ns > 0 && launch === kernel.firstLaunch) kernel.firstLaunchDurations.push(ns);
-      this.add(row, kernel.sums);
     });
     return [...kernels.values()];
   }
 
   /** A formula over a kernel's dispatches. The average is a ratio of sums. Undefined if no dispatch has a value. */
   summary({ sums, dispatches }: KernelSums, formula: number): Summary | undefined {
-    const at = 4 * (this.places[formula] as number);
+    const place = this.places[formula] as number;
     const scale = this.scales[formula] as number;
+    if (dispatches === 1) {
+      const value = scale * this.ratio(sums, place) + 0;
+      return Number.isFinite(value) ? { avg: value, min: value, max: value } : undefined;
+    }
+    const at = 4 * place;
     const a = scale * (sums[at + 2] as number) + 0;
     const b = scale * (sums[at + 3] as number) + 0;
     if (!Number.isFinite(a) || !Number.isFinite(b)) return undefined;

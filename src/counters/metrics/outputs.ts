@@ -82,10 +82,9 @@ export function impossibility({ definition, unit, peak }: Output, { min, max }: 
   if ((min >= 0 && max <= limit * ROUNDING) || Number.parseInt(definition.table_id, 10) >= 50) return undefined;
   if (min < 0)
     return { value: min, limit: 0, reason: `${min > -1 ? min.toPrecision(2) : formatNumber(min)} is negative` };
-  const over =
-    unit === '%'
-      ? `${max < 101 ? max.toFixed(max < 100.01 ? 5 : 2) : max.toFixed(0)}% is over 100%`
-      : `${formatNumber(max)} is over the peak of ${formatNumber(limit)}`;
+  // Enough digits to show the excess.
+  const shown = max < 1.01 * limit ? max.toPrecision(max < 1.0001 * limit ? 8 : 5) : formatNumber(max);
+  const over = unit === '%' ? `${shown}% is over 100%` : `${shown} is over the peak of ${formatNumber(limit)}`;
   return { value: max, limit, reason: over };
 }
 

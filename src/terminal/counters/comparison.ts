@@ -1,7 +1,10 @@
+import { shortKernelName } from '../../core/kernel-name.js';
 import type { Column, Table } from '../../core/report.js';
 import { formatChange, formatCount, plural } from '../../core/units.js';
+import { exceeds } from '../../counters/baseline.js';
 import { boundName } from '../../counters/bound.js';
 import type { Comparison, KernelChange, MetricChange } from '../../counters/report.js';
+import { bareName } from '../../counters/selection.js';
 import { style } from '../style.js';
 import { tableLines } from '../table.js';
 import { heading, kernelColumn, numberColumn, pageWidth, paragraph, textColumn } from './format.js';
@@ -44,30 +47,54 @@ export const kernelChangeTable = ({ kernels }: Comparison): Table<KernelChange> 
   rows: kernels,
 });
 
-export const metricChangeTable = ({ kernels }: Comparison): Table<MetricChange & { kernel: string }> => ({
+export const metricChangeTable = (kernels: KernelChange[]): Table<MetricChange & { kernel: string }> => ({
   columns: [textColumn('kernel', 'Kernel'), ...METRIC_COLUMNS],
   rows: kernels.flatMap(({ name, metrics }) => metrics.map((metric) => ({ kernel: name, ...metric }))),
 });
 
-export function verdict({ fail_over_percent, regressions, kernels, path }: Comparison): string {
-  const compared = plural(kernels.filter(({ change_percent }) => change_percent !== null).length, 'kernel');
-  if (fail_over_percent === null) return `${compared} compared with ${path}, by the mean time of a dispatch.`;
-  return `${regressions || 'None'} of ${compared} slowed by more than ${fail_over_percent}% against ${path}.`;
+export function verdict({ fail_over_percent, change_percent, regressions, kernels, path }: Comparison): string {
+  const count = (test: (kernel: KernelChange) => boolean): number => kernels.filter(test).length;
+  const compared = plural(
+    count((kernel) => kernel.change_percent !== null),
+    'kernel',
+  );
+  const small = count((kernel) => !kernel.regressed && exceeds(kernel.change_percent, fail_over_percent));
+  const alone = ['added', 'removed'].flatMap((which) => {
+    const number = count(({ status }) => status === which);
+    return number > 0 ? `${number} ${which}` : [];
+  });
+  return [
+    fail_over_percent === null
+      ? `${compared} compared with ${path}, by the mean time of a dispatch.`
+      : `${regressions || 'None'} of ${compared} slowed by more than ${fail_over_percent}% against ${path}${small > 0 ? `, not counting ${small} with under 1% of the time` : ''}.`,
+    change_percent !== null && `Time in all: ${formatChange(change_percent)}.`,
+    alone.length > 0 && `Not compared: ${alone.join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-/** Regressions always show, however far down they rank. */
-export function comparisonLines(comparison: Comparison, top: number): string[] {
+function renamings(kernels: readonly KernelChange[]): string[] {
+  return kernels.flatMap(({ short_name, baseline_name }) => {
+    const earlier = baseline_name === null ? short_name : shortKernelName(bareName(baseline_name));
+    return earlier === short_name ? [] : paragraph(`${short_name} was ${earlier}.`).map((line) => style.dim(line));
+  });
+}
+
+/** The times, then each kernel's metrics. Regressions always show, however far down they rank. */
+export function* comparisonLines(comparison: Comparison, top: number): Generator<string[]> {
   const rows = comparison.kernels.filter(({ regressed }, rank) => regressed || rank < top);
   const hidden = comparison.kernels.length - rows.length;
-  return [
+  yield [
     ...paragraph(verdict(comparison)).map((line) => style.bold(line)),
     '',
     ...tableLines({ columns: KERNEL_COLUMNS, rows }, pageWidth()),
+    ...renamings(rows),
     ...(hidden > 0 ? [style.dim(`${plural(hidden, 'more kernel')}: --top N.`)] : []),
-    ...rows.flatMap(({ name, metrics }) => {
-      const known = metrics.filter(({ baseline, current }) => baseline !== null || current !== null);
-      const columns = METRIC_COLUMNS.filter(({ key }) => key !== 'series' || known.some(({ series }) => series));
-      return known.length > 0 ? [...heading(name), ...tableLines({ columns, rows: known })] : [];
-    }),
   ];
+  for (const { name, metrics } of rows) {
+    const known = metrics.filter(({ baseline, current }) => baseline !== null || current !== null);
+    const columns = METRIC_COLUMNS.filter(({ key }) => key !== 'series' || known.some(({ series }) => series));
+    if (known.length > 0) yield [...heading(name), ...tableLines({ columns, rows: known })];
+  }
 }
