@@ -5,7 +5,7 @@ import type { Normalization } from '../counters/metrics/resolve.js';
 import type { Comparison, CounterReport } from '../counters/report.js';
 import { rooflineSvg } from '../counters/roofline-svg.js';
 import { csvLine, toCsv } from '../io/csv-writer.js';
-import { writeAtomically } from '../io/write-atomically.js';
+import { writeOutput } from '../io/write-atomically.js';
 import { comparisonLines, kernelChangeTable, metricChangeTable, verdict } from '../terminal/counters/comparison.js';
 import { heading } from '../terminal/counters/format.js';
 import { hotspotLines, hotspotTable } from '../terminal/counters/hotspots.js';
@@ -49,7 +49,7 @@ const SHOWN = { changes: 15, rooflines: 10, charts: 1, hotspots: 7, flagged: 10 
 
 export function writeSvg(path: string, report: CounterReport): void {
   try {
-    writeAtomically(path, rooflineSvg(report));
+    writeOutput(path, rooflineSvg(report));
   } catch (error) {
     throw new InputError(`cannot write ${path}: ${errorCause(error)}`);
   }

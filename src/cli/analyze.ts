@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import { type AnalyzeOptions, analyze } from '../counters/analyze.js';
 import { NORMALIZATIONS } from '../counters/metrics/resolve.js';
+import { whatIsAt } from '../io/user-files.js';
 import { progressBar } from '../terminal/progress.js';
 import { printDispatches, printExplanations, printMetricList } from './analyze-lookups.js';
 import { type Options, printReport, writeSvg } from './analyze-output.js';
@@ -63,7 +64,7 @@ async function run(argument: string | undefined, options: Options): Promise<void
     if (baseline !== undefined) throw new InputError('--per-dispatch takes one workload and no baseline');
     return printDispatches(path, settings, format);
   }
-  if (options.svg !== undefined && !options.force && existsSync(options.svg)) {
+  if (options.svg !== undefined && !options.force && whatIsAt(options.svg) === 'data') {
     throw new InputError(`${options.svg} already exists`, 'Name another file, or add --force to replace it.');
   }
   const bar = progressBar('Reading counters');

@@ -1,4 +1,14 @@
-import { chmodSync, chownSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  lstatSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 
 export interface AtomicOptions {
@@ -10,6 +20,8 @@ export interface AtomicOptions {
 
 /** Writes beside `path` and renames, so that a reader or a crash sees the old content or the new, never a part. */
 export function writeAtomically(path: string, data: string | Uint8Array, { like, durable }: AtomicOptions = {}): void {
+  const old = lstatSync(path, { throwIfNoEntry: false });
+  if (old?.isCharacterDevice() || old?.isBlockDevice() || old?.isFIFO()) throw new Error('it is a device or a pipe');
   const temporary = join(dirname(path), `.gfxkit-${process.pid}-${Math.random().toString(36).slice(2)}`);
   try {
     writeFileSync(temporary, data, { flag: 'wx', mode: like ? 0o600 : 0o666, flush: durable ?? false });
@@ -20,4 +32,12 @@ export function writeAtomically(path: string, data: string | Uint8Array, { like,
     rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/** Writes where a user asked for output. A link is followed, and a device or pipe is written to, not replaced. */
+export function writeOutput(path: string, data: string | Uint8Array): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  if (!old) writeAtomically(path, data);
+  else if (old.isFile()) writeAtomically(realpathSync(path), data, { like: old });
+  else writeFileSync(path, data);
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { analyze } from '../../src/counters/index.js';
 import { gfxkit } from '../support/cli.js';
-import { hits, workload } from './fixtures.js';
+import { scratch } from '../support/scratch.js';
+import { hits, longCsv, workload } from './fixtures.js';
 
 const run = (times) => workload(Object.entries(times).map(([kernel, ns]) => hits(kernel, 3, 1, { ns })));
 const compare = async (before, after, options = {}) =>
@@ -57,4 +58,10 @@ test("JSON that is written a kernel at a time is the library's report", async ()
   const report = await analyze(after, { baseline: before, blocks: ['17.1'] });
   const { stdout } = gfxkit(['analyze', after, '--baseline', before, '-b', '17.1', '--json']);
   expect(stdout).toBe(`${JSON.stringify({ schema: 1, ...report }, null, 2)}\n`);
+});
+
+test('two builds that rocprofv3 wrote into one folder are not pooled in silence', async () => {
+  const build = (pid) => longCsv([hits('gemm', 3, 1)], pid);
+  const both = scratch({ '1_counter_collection.csv': build(1), '2_counter_collection.csv': build(2) });
+  expect((await analyze(both)).warnings.join()).toMatch(/have the same counters.*--baseline/);
 });

@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { closeSync, constants, lstatSync, openSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { gfxkit, gfxkitJson } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
@@ -173,4 +175,16 @@ test('the built library entry gives the report that the command prints', async (
   expect({ schema: 1, ...(await library.analyze(busy, { blocks: 'all' })) }).toEqual(
     gfxkitJson(['analyze', busy, '--all']),
   );
+});
+
+test.skipIf(process.platform === 'win32')('--svg writes through a link and into a pipe, and replaces neither', () => {
+  const folder = scratch({ 'old.svg': 'old' });
+  const [link, pipe] = [join(folder, 'link'), join(folder, 'pipe')];
+  symlinkSync('old.svg', link);
+  execFileSync('mkfifo', [pipe]);
+  const reader = openSync(pipe, constants.O_RDONLY | constants.O_NONBLOCK);
+  for (const path of [link, pipe]) expect(analyze(busy, '--svg', path, '--force').status).toBe(0);
+  expect([lstatSync(link).isSymbolicLink(), lstatSync(pipe).isFIFO()]).toEqual([true, true]);
+  for (const file of [join(folder, 'old.svg'), reader]) expect(readFileSync(file, 'utf8')).toContain('<svg');
+  closeSync(reader);
 });

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { nameCounters } from './columns.js';
+import { listSome } from './missing-passes.js';
 import { HEAD_WIDTH, type Pass, type ReadContext } from './pass.js';
 import { CounterNames, Run } from './run.js';
 
@@ -36,6 +37,7 @@ export class RunFile {
 }
 
 interface Member {
+  path: string;
   run: Run;
   /** The canonical name of each of its file's counters that the run has. */
   counters: Map<number, string>;
@@ -53,8 +55,13 @@ export function passesOfRuns(files: readonly RunFile[], context: ReadContext): P
       const key = counters.toSorted().join();
       const group = groups.get(key) ?? { name: path, counters, members: [] };
       groups.set(key, group);
-      group.members.push({ run, counters: new Map(ids.map((id, index) => [id, named[index] ?? ''])) });
+      group.members.push({ path, run, counters: new Map(ids.map((id, index) => [id, named[index] ?? ''])) });
     }
+  }
+  const pooled = [...groups.values()].find(({ name, members }) => members.some(({ path }) => path !== name));
+  if (pooled) {
+    const paths = listSome([...new Set(pooled.members.map(({ path }) => path))], 2);
+    context.warn(`${paths} have the same counters, and count as processes of one run: to compare runs, use --baseline`);
   }
   return [...groups.values()].map(({ name, counters, members }) => ({
     name,
