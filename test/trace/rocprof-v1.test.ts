@@ -75,3 +75,9 @@ test('a name that is not UTF-8 is read with a mark in its place', async () => {
   const path = database(`${dispatches('KERN')} UPDATE KERN SET KernelName = CAST(x'61ff62' AS TEXT)`);
   expect(dump(await loadTrace(path))).toEqual(['GPU 2/0 kernel a\ufffdb 0+50']);
 });
+
+test('a column name that is not UTF-8 is refused', async () => {
+  const damage = "UPDATE sqlite_master SET sql = replace(sql, 'tid', CAST(x'74ff64' AS TEXT))";
+  const path = database(`${dispatches('KERN')} PRAGMA writable_schema = ON; ${damage}`);
+  await expect(loadTrace(path)).rejects.toThrow(/results.db is damaged/);
+});

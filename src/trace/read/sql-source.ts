@@ -17,8 +17,11 @@ export class SqlSource {
     private readonly database: Database,
     readonly builder: PartBuilder,
   ) {
-    const names = this.select<[string]>("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')");
-    this.tables = new Set([...names].flat());
+    const schema = [
+      ...this.select<[string, string]>("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"),
+    ];
+    if (schema.join().includes('\ufffd')) throw new InputError(`${builder.path} is damaged: its tables cannot be read`);
+    this.tables = new Set(schema.map(([name]) => name));
   }
 
   /** Text comes over as bytes, since the driver aborts the process on any that is not UTF-8. */
