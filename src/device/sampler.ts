@@ -129,6 +129,7 @@ export class GpuSampler {
 
   /** The fields worth reading now. Between readings of the settings, those are the ones that move. */
   private due(steadyForMs: number): Slot[] {
+    if (steadyForMs === 0) return this.slots;
     const atMs = this.reader.host.now();
     const isAsBefore = this.state === (this.setAside ?? this.reader.state);
     if (isAsBefore && atMs - this.sweptAtMs < steadyForMs) return this.moving;
