@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 
 /** "5%" or "5" as 5. */
-export function parsePercent(text: string): number {
+function parsePercent(text: string): number {
   const match = /^(\d+\.?\d*|\.\d+) ?%?$/.exec(text.trim());
   if (!match) throw new InvalidArgumentError('Write a percentage, such as 5% or 0.5%.');
   return Number(match[1]);

@@ -29,6 +29,8 @@ export const formatNanoseconds = (ns: number): string => scaled(ns, 1000, ['ns',
 /** 1234567 as "1,234,567". `toLocaleString` would add 18 ms to start-up. */
 export const formatCount = (count: number): string => count.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ',');
 
+export const hex = (value: number | bigint, digits: number): string => value.toString(16).padStart(digits, '0');
+
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
   `${formatCount(count)} ${count === 1 ? noun : many}`;
 

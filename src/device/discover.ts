@@ -1,10 +1,11 @@
 import { isMissing, valueOr } from '../core/reading.js';
+import { hex } from '../core/units.js';
 import { gfxFromGcVersion, gfxFromKfdVersion } from '../hardware/gfx-target.js';
 import { identifyProduct } from '../hardware/products.js';
 import type { Host } from '../host/host.js';
 import { namesIn, parsePairs, readInteger, readText } from '../host/text.js';
 import type { Gpu, Partition } from './gpu.js';
-import { hex, KFD, type KfdNode, kfdLocation, readKfdNodes } from './kfd.js';
+import { KFD, type KfdNode, kfdLocation, readKfdNodes } from './kfd.js';
 import { hipDevices } from './visible-devices.js';
 
 export const DRM = '/sys/class/drm';

@@ -1,4 +1,5 @@
 import { isMissing, valueOr } from '../core/reading.js';
+import { hex } from '../core/units.js';
 import type { Host } from '../host/host.js';
 import { numbersIn, parseCount, parseInteger, parsePairs, readCount, readText } from '../host/text.js';
 
@@ -25,9 +26,7 @@ export class KfdProperties {
   /** A 64-bit id as 16 hex digits. Zero means that there is none. */
   id(name: string): string | undefined {
     return parseInteger(this.pairs.get(name))
-      ? BigInt.asUintN(64, BigInt(this.pairs.get(name) ?? 0))
-          .toString(16)
-          .padStart(16, '0')
+      ? hex(BigInt.asUintN(64, BigInt(this.pairs.get(name) ?? 0)), 16)
       : undefined;
   }
 }
@@ -61,8 +60,6 @@ export function readKfdEntries(
   const path = `${KFD_NODES}/${node}/${folder}`;
   return numbersIn(host, path).map((at) => new KfdProperties(valueOr(readText(host, `${path}/${at}/properties`), '')));
 }
-
-export const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
 
 /** Where a GPU node sits on the bus. A partition's number is in the function bits, or else in the top four. */
 export function kfdLocation({ properties }: KfdNode): { slot: string; fn: number; partition: number } {

@@ -1,3 +1,4 @@
+import { hex } from '../core/units.js';
 import { CHIP_IDS, PRODUCT_NAMES, VIRTUAL_FUNCTION_IDS } from './product-ids.js';
 
 export interface Product {
@@ -10,8 +11,6 @@ export interface Product {
   integrated: boolean;
   virtualFunction: boolean;
 }
-
-const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
 
 function productName(id: string, revision: number | undefined): string | undefined {
   const start = PRODUCT_NAMES.indexOf(`\n${id}|`) + 1;

@@ -1,3 +1,4 @@
+import { hex } from '../core/units.js';
 import { AMDGPU_INFO_REQUEST, DEVICE_INFO, INFO_ARGUMENT, VBIOS_INFO } from '../hardware/drm-info.js';
 import type { Ioctl } from '../host/host.js';
 import type { Refusal } from '../host/tree-host.js';
@@ -13,7 +14,6 @@ export const RENDER_GROUP = 110;
 export const DEVICE_NODE = { kind: 'device', mode: 0o660, gid: RENDER_GROUP } as const;
 const FIRMWARE = { mec: 0xb1, rlc: 0x41, sdma: 0x18, smc: 0x557f00, sos: 0x360054, vcn: 0x911d001 };
 
-const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
 const milli = (degrees: number): number => Math.round(degrees) * 1000;
 const starred = (rows: string[], current: number): string =>
   rows.map((row, at) => `${at}: ${row}${at === current ? ' *' : ''}`).join('\n');

@@ -1,3 +1,4 @@
+import { hex } from '../core/units.js';
 import type { FaultKind } from './faults.js';
 import { type Job, MODELS, type Model, PARTITION_COUNTS } from './models.js';
 import type { GpuState, State } from './state.js';
@@ -37,10 +38,8 @@ export class SimulatedGpu {
   ) {
     this.model = MODELS[state.model];
     this.own = state.gpus[index] ?? { settings: {}, faults: [], offsets: {} };
-    this.bdf = `0000:${(this.model.buses[index] ?? 0).toString(16).padStart(2, '0')}:00.0`;
-    this.serial = BigInt.asUintN(64, 0x9e3779b97f4a7c15n * BigInt(this.model.deviceId + index))
-      .toString(16)
-      .padStart(16, '0');
+    this.bdf = `0000:${hex(this.model.buses[index] ?? 0, 2)}:00.0`;
+    this.serial = hex(BigInt.asUintN(64, 0x9e3779b97f4a7c15n * BigInt(this.model.deviceId + index)), 16);
     this.jobs = this.model.jobs.filter(({ gpu, pid }) => gpu === index && !state.ended_pids.includes(pid));
     this.partitions = PARTITION_COUNTS[this.setting('compute_partition') ?? this.model.computePartition ?? ''] ?? 1;
     this.capW = Number(this.setting('power_cap_w') ?? this.model.capW.standard);

@@ -1,6 +1,7 @@
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import * as v from 'valibot';
 import { errorCause, InputError } from '../core/errors.js';
+import { writeAtomically } from '../io/write-atomically.js';
 import { FAULTS, type FaultKind } from './faults.js';
 import { MODELS, type ModelName } from './models.js';
 
@@ -69,10 +70,8 @@ export class StateFile {
 
   /** Replaces the file in one step, since another program may be reading it. */
   write(next: State): void {
-    const draft = `${this.path}.${process.pid}.tmp`;
     try {
-      writeFileSync(draft, `${JSON.stringify(next)}\n`);
-      renameSync(draft, this.path);
+      writeAtomically(this.path, `${JSON.stringify(next)}\n`);
     } catch (error) {
       throw new InputError(`${this.path}: ${errorCause(error)}`);
     }

@@ -1,7 +1,8 @@
 import { isMissing } from '../../core/reading.js';
+import { hex } from '../../core/units.js';
 import { DEVICE_INFO, VBIOS_INFO, VIRTUALIZATION_MODES } from '../../hardware/drm-info.js';
 import { parseInteger, readText } from '../../host/text.js';
-import { hex, readKfdEntries } from '../kfd.js';
+import { readKfdEntries } from '../kfd.js';
 import { absent } from '../reader.js';
 import { deviceInfo, vbiosInfo } from './drm-info.js';
 import { FIXED, field, numberFile, refine, type Source, STEADY, textFile, wholeTable } from './field.js';

@@ -1,7 +1,7 @@
 import { valueOr } from '../../core/reading.js';
+import { hex } from '../../core/units.js';
 import { VERSION } from '../../core/version.js';
 import { readBadPages } from '../../device/fields/reliability.js';
-import { hex } from '../../device/kfd.js';
 import type { BadPage } from '../../device/parse/ras.js';
 import type { Host } from '../../host/host.js';
 import { readText } from '../../host/text.js';

@@ -1,4 +1,4 @@
-import { hex } from '../../device/kfd.js';
+import { hex } from '../../core/units.js';
 import { type Device, VENDOR_NAME } from '../device.js';
 import type { Line, Section } from './log.js';
 
