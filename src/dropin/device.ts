@@ -135,6 +135,8 @@ export function devicesOf(monitor: Monitor): Device[] {
       state === 'hung'
         ? Object.assign(new GpuReader(monitor.host, gpu), { state: 'suspended' })
         : monitor.reader(index);
+    // Most files are read once. Past 256 open ones the kernel grows its table of them, which stalls for some 10 ms.
+    reader.keepOpen = false;
     for (const partition of gpu.partitions.length > 0 ? gpu.partitions : [undefined]) {
       devices.push(new Device(devices.length, reader, state, partition));
     }

@@ -56,7 +56,10 @@ export function settleShares({ devices, monitor }: Context): void {
     device.field('throttled');
   }
   monitor.host.sleep(WINDOW_MS);
-  for (const reader of new Set(counting.map((device) => device.reader))) reader.begin();
+  for (const reader of new Set(counting.map((device) => device.reader))) {
+    reader.begin();
+    reader.keepOpen = false;
+  }
   for (const { reader } of counting) reader.change('first look', []);
 }
 
