@@ -7,7 +7,8 @@ import { PerfSampler } from './perf.js';
 import type { PerfSample } from './perf-script.js';
 import { ProcessTree, type TreeOptions } from './process-tree.js';
 
-const PING_NS = 500e6;
+/** `perf script` sorts samples, and so holds each back until two more pings have passed. */
+const PING_NS = 150e6;
 
 export interface SessionOptions extends Pick<TreeOptions, 'rankOf'> {
   config: RecordConfig;
