@@ -72,6 +72,21 @@ describe.each(Object.keys(FORMS))('a %s file', (form) => {
   });
 });
 
+test('a wide file gives each number back exactly, whatever its length, decimals or separator', async () => {
+  const cell = fc.tuple(fc.stringMatching(/^\d{1,22}$/), fc.constantFrom('', '', '.0', '.00', '.05', 'e2'));
+  const cells = fc.array(
+    cell.map((parts) => parts.join('')),
+    { minLength: 20, maxLength: 20 },
+  );
+  const property = fc.asyncProperty(cells, fc.constantFrom(',', '\t', '|'), async (texts, separator) => {
+    const counters = Object.fromEntries(texts.map((text, place) => [`SQ_X${String.fromCharCode(65 + place)}`, text]));
+    const csv = wideCsv([{ kernel: 'k', counters }]).replaceAll(',', separator);
+    const { kernels } = await analyze(scratch({ 'pmc_perf.csv': csv }), { blocks: ['40'] });
+    expect(kernels[0].metrics.map(({ avg }) => avg)).toEqual(texts.map(Number));
+  });
+  await fc.assert(property, { numRuns: 30 });
+});
+
 test('a damaged row loses its own values, and later dispatches still match the other pass', async () => {
   const pass = (counter, values) => wideCsv(values.map((value) => ({ kernel: 'k', counters: { [counter]: value } })));
   const folder = scratch({

@@ -29,6 +29,12 @@ export interface KernelSums {
   sums: Float64Array;
 }
 
+/** Makes the least and the greatest value of the ratio at `at` take in another. */
+function widen(sums: Float64Array, at: number, value: number): void {
+  if (value < (sums[at | 2] as number)) sums[at | 2] = value;
+  if (value > (sums[at | 3] as number)) sums[at | 3] = value;
+}
+
 /** Evaluates a list of formulas on each dispatch of a workload. */
 export class Measurement {
   private readonly scales: Float64Array;
@@ -93,23 +99,26 @@ export class Measurement {
   private add(row: Float64Array, sums: Float64Array): void {
     const { tops, bottoms, undivided } = this;
     // These are most of the work. Their bottoms count down for each missing value, and `summary` adds the dispatches.
-    for (let place = 0, at = 0; place < undivided; place++, at += 4) {
+    for (let place = 0; place < undivided; place++) {
+      const at = place << 2;
       const value = row[tops[place] as number] as number;
-      if (Number.isNaN(value)) (sums[at + 1] as number)--;
-      else (sums[at] as number) += value;
-      if (value < (sums[at + 2] as number)) sums[at + 2] = value;
-      if (value > (sums[at + 3] as number)) sums[at + 3] = value;
+      if (value >= (sums[at | 2] as number) && value <= (sums[at | 3] as number)) (sums[at] as number) += value;
+      else if (Number.isNaN(value)) (sums[at | 1] as number)--;
+      else {
+        (sums[at] as number) += value;
+        widen(sums, at, value);
+      }
     }
-    for (let place = undivided, at = 4 * undivided; place < tops.length; place++, at += 4) {
+    for (let place = undivided; place < tops.length; place++) {
+      const at = place << 2;
       const top = row[tops[place] as number] as number;
       const bottom = row[bottoms[place] as number] as number;
       const value = top / bottom;
       // Only a finite number is zero away from itself.
       if (value - value !== 0) continue;
       (sums[at] as number) += top;
-      (sums[at + 1] as number) += bottom;
-      if (value < (sums[at + 2] as number)) sums[at + 2] = value;
-      if (value > (sums[at + 3] as number)) sums[at + 3] = value;
+      (sums[at | 1] as number) += bottom;
+      widen(sums, at, value);
     }
   }
 

@@ -1,11 +1,15 @@
 import type { CsvHeader } from '../../io/csv-reader.js';
 import { NEWLINE } from './lines.js';
 import { STAMP_MODULUS } from './pass.js';
+import { EXACT_DIGITS } from './plain-numbers.js';
 
-const [SPACE, QUOTE, POINT, ZERO, NINE] = [32, 34, 46, 48, 57];
+// One by one, since the bundler inlines only such constants.
+const SPACE = 32;
+const QUOTE = 34;
+const POINT = 46;
+const ZERO = 48;
+const NINE = 57;
 const SHORT_NAME_BYTES = 100;
-/** A double holds every whole number of this many digits. */
-const EXACT_DIGITS = 15;
 
 /** Reads the cells of CSV lines in place. Counter files are nearly all digits, which never become strings. */
 export class Cells {
@@ -75,9 +79,12 @@ export class Cells {
   /** A timestamp modulo STAMP_MODULUS, so that none of its low digits is rounded away. */
   stamp(start: number, end: number): number {
     const { bytes } = this;
+    let value = 0;
     let at = start;
-    while ((bytes[at] as number) >= ZERO && (bytes[at] as number) <= NINE) at++;
-    if (at === end) return this.number(Math.max(start, end - EXACT_DIGITS), end);
+    for (let byte = bytes[at] as number; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number) {
+      if (end - at <= EXACT_DIGITS) value = value * 10 + (byte - ZERO);
+    }
+    if (at === end) return at > start ? value : Number.NaN;
     const text = this.text(start, end);
     return (/^\d+$/.test(text) ? Number(text.slice(-EXACT_DIGITS)) : this.header.number(text)) % STAMP_MODULUS;
   }

@@ -2,6 +2,7 @@ import { Cells } from './cells.js';
 import { COLUMNS, headColumns } from './columns.js';
 import { type CounterFile, Damage, NEWLINE, readLines } from './lines.js';
 import { durationOf, HEAD, HEAD_WIDTH, type ReadContext } from './pass.js';
+import { PlainNumbers } from './plain-numbers.js';
 
 /** A batch of rows before their launches are known. */
 export interface WideRows {
@@ -10,11 +11,16 @@ export interface WideRows {
 }
 
 // What a column is, where it is no number to keep.
-const [SKIPPED, KERNEL, START, END, SURPLUS] = [-1, -2, -3, -4, -5];
+const SKIPPED = -1;
+const KERNEL = -2;
+const START = -3;
+const END = -4;
+const SURPLUS = -5;
 
 /** Turns lines with a column for each counter into rows. */
 class WideScanner {
   private readonly cells: Cells;
+  private readonly numbers: PlainNumbers;
   /** For each column, its place in a row or one of the kinds above. */
   private readonly slots: Int32Array;
   private readonly width: number;
@@ -50,36 +56,23 @@ class WideScanner {
     ) as [number, number, number];
     this.slots[kernel] = KERNEL;
     if (start >= 0 && end >= 0) [this.slots[start], this.slots[end]] = [START, END];
+    this.numbers = new PlainNumbers(this.slots, this.cells.separator);
     this.identified = Math.max(kernel, ...shape) + 1;
     this.absentHead = Object.values(HEAD).filter((slot) => !head.some((column) => column.slot === slot));
   }
 
-  /** Reads one line into the row at `base`, and returns where the next starts. This loop is most of a large run. */
+  /** Reads one line into the row at `base`, and returns where the next starts. */
   private scanLine(bytes: Buffer, from: number, values: Float64Array, base: number): number {
-    const { slots } = this;
-    const { separator } = this.cells;
-    for (let at = from, column = 0; ; at++) {
-      const start = at;
-      const slot = slots[column] as number;
-      let value = 0;
-      let byte = bytes[at] as number;
-      // The digits are 48 to 57, and the point is 46. Nine digits fit the integer arithmetic, and pandas adds ".0".
-      for (; (byte - 48) >>> 0 < 10; byte = bytes[++at] as number) value = (Math.imul(value, 10) + byte - 48) | 0;
-      const plain = (at - start - 1) >>> 0 < 9 && slot >= SKIPPED;
-      if (byte === 46 && bytes[at + 1] === 48) {
-        at += 2;
-        byte = bytes[at] as number;
-      }
-      if (byte === separator && plain) {
-        if (slot >= 0) values[base + slot] = value;
-        column++;
-        continue;
-      }
-      at = this.cells.end(at);
+    const { slots, numbers, cells } = this;
+    numbers.column = 0;
+    for (let at = from; ; at++) {
+      const start = numbers.read(at, values, base);
+      const slot = slots[numbers.column] as number;
+      at = cells.end(start);
       if (slot !== SKIPPED) this.readCell(slot, start, at, values, base);
-      if (slot !== SURPLUS) column++;
+      if (slot !== SURPLUS) numbers.column++;
       if (bytes[at] === NEWLINE) {
-        this.columns += column;
+        this.columns += numbers.column;
         return at + 1;
       }
     }
@@ -111,6 +104,7 @@ class WideScanner {
     const kernels: string[] = [];
     let values = this.allocate(width * Math.ceil(bytes.length / Math.max(slots.length * 2, bytes.indexOf(NEWLINE))));
     this.cells.bytes = bytes;
+    this.numbers.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let at = 0; at < bytes.length; ) {
       const base = kernels.length * width;
       if (base + width > values.length) {
