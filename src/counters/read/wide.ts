@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { isCounterColumn, nameCounters } from './columns.js';
 import type { CounterFile } from './lines.js';
 import { HEAD_WIDTH, type Pass, type ReadContext } from './pass.js';
 import { scanWideFile } from './wide-scanner.js';
 
-/** A file this large is parsed on a thread of its own, while this one joins and folds the rows. */
+/** A file this large is parsed on a second core, while this one joins and folds the rows. */
 const WORKER_BYTES = 64 << 20;
 
 /** A file with a row for each dispatch. It is read as it is needed, and never held whole. */
@@ -26,7 +27,8 @@ export function widePass(file: CounterFile, context: ReadContext, keeps = (_coun
     async *read(wanted) {
       const chosen = wanted.map((index) => places[index] ?? 0);
       const spare: Float64Array[] = [];
-      const apart = statSync(file.path).size > WORKER_BYTES && (await import('./wide-thread.js')).scanInThread;
+      const worthAThread = statSync(file.path).size > WORKER_BYTES && availableParallelism() > 1;
+      const apart = worthAThread && (await import('./wide-thread.js')).scanInThread;
       const width = HEAD_WIDTH + wanted.length;
       for await (const { kernels, values } of (apart || scanWideFile)(file, chosen, spare, context)) {
         const launches = kernels.map((kernel, row) => context.launches.find(kernel, values, row * width));
