@@ -74,6 +74,20 @@ async function connect(location: string, label: string, cleanUp?: () => void): P
   return database;
 }
 
+/** Brings text over as bytes, since the driver aborts the process on any that is not UTF-8. Blobs become text too. */
+function withAnyText(database: Database): Database {
+  const decoder = new TextDecoder();
+  const { rows } = database;
+  database.rows = function* <Row>(sql: string, options?: QueryOptions) {
+    const names = database.columnsOf(sql).map((_, index) => `c${index}`);
+    const values = names.map((name) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})`);
+    for (const row of rows(`WITH result(${names}) AS (${sql}) SELECT ${values} FROM result`, options)) {
+      yield row.map((value) => (value && typeof value === 'object' ? decoder.decode(value) : value)) as Row;
+    }
+  };
+  return database;
+}
+
 /**
  * Opens a user's database, gzipped or not, and never changes it or leaves a file beside it.
  * Run only our own SQL on it: a read-only connection still lets ATTACH and VACUUM INTO write.
@@ -81,7 +95,9 @@ async function connect(location: string, label: string, cleanUp?: () => void): P
 export async function openDatabase(path: string, options: ByteStreamOptions = {}): Promise<Database> {
   const gzipped = await isGzipped(path);
   const logs = ['-wal', '-journal'].filter((suffix) => statSync(path + suffix, { throwIfNoEntry: false })?.size);
-  if (!gzipped && logs.length === 0) return connect(`${pathToFileURL(resolve(path))}?mode=ro&immutable=1`, path);
+  if (!gzipped && logs.length === 0) {
+    return withAnyText(await connect(`${pathToFileURL(resolve(path))}?mode=ro&immutable=1`, path));
+  }
 
   // A writer that was killed leaves a log, and replaying it writes. So that happens on a copy.
   const folder = temporaryFolder();
@@ -90,10 +106,11 @@ export async function openDatabase(path: string, options: ByteStreamOptions = {}
   writeFileSync(copy, '');
   for await (const chunk of readChunks(path, options)) appendFileSync(copy, chunk);
   if (!gzipped) for (const suffix of logs) copyFileSync(path + suffix, copy + suffix);
-  return connect(copy, path, () => {
+  const cleanUp = (): void => {
     folder.remove();
     cancelSweep();
-  });
+  };
+  return withAnyText(await connect(copy, path, cleanUp));
 }
 
 /** A new database to fill at once, with no journal. Without a path it is a scratch one that spills to disk. */

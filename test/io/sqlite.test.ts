@@ -42,3 +42,13 @@ test("a live writer's log is read and left alone", async () => {
   reader.close();
   expect(state()).toEqual(before);
 });
+
+test("text that is not UTF-8 in a user's database is read, with its bad bytes replaced", async () => {
+  const path = `${scratch()}/bad.db`;
+  const writer = await createDatabase(path);
+  writer.script("CREATE TABLE t (name TEXT, n); INSERT INTO t VALUES (CAST(x'61ff' AS TEXT), 1)");
+  writer.close();
+  const reader = await openDatabase(path);
+  expect([...reader.rows('SELECT name, n FROM t WHERE n = ?', { parameters: [1] })]).toEqual([['a\ufffd', 1]]);
+  reader.close();
+});

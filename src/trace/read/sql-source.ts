@@ -4,7 +4,6 @@ import { type Database, quoteName, type SqlValue } from '../../io/sqlite.js';
 import type { PartBuilder } from '../part.js';
 
 const BATCH_IDS = 32_768;
-const decoder = new TextDecoder();
 
 /** A profiler's database, read in bulk and as far as it is whole. */
 export class SqlSource {
@@ -18,18 +17,10 @@ export class SqlSource {
     readonly builder: PartBuilder,
   ) {
     const schema = [
-      ...this.select<[string, string]>("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"),
+      ...this.database.rows<[string, string]>("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"),
     ];
     if (schema.join().includes('\ufffd')) throw new InputError(`${builder.path} is damaged: its tables cannot be read`);
     this.tables = new Set(schema.map(([name]) => name));
-  }
-
-  /** Text comes over as bytes, since the driver aborts the process on any that is not UTF-8. */
-  private *select<Row extends unknown[]>(sql: string): Generator<Row> {
-    const names = this.database.columnsOf(sql).map((_, index) => `c${index}`);
-    const values = names.map((name) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})`);
-    for (const row of this.database.rows(`WITH result(${names}) AS (${sql}) SELECT ${values} FROM result`))
-      yield row.map((value) => (value && typeof value === 'object' ? decoder.decode(value) : value)) as Row;
   }
 
   /** The first of these columns that a table has, as SQL, or NULL. Schemas differ from release to release. */
@@ -52,7 +43,8 @@ export class SqlSource {
   all<Row extends unknown[] = SqlValue[]>(needs: string[], sql: string): Row[] {
     const rows: Row[] = [];
     try {
-      if (needs.every((table) => this.tables.has(table))) for (const row of this.select<Row>(sql)) rows.push(row);
+      if (needs.every((table) => this.tables.has(table)))
+        for (const row of this.database.rows<Row>(sql)) rows.push(row);
     } catch (error) {
       this.damaged(error);
     }
@@ -91,7 +83,9 @@ export class SqlSource {
     for (let [low, width] = [firstFrom(0), BATCH_IDS]; Number.isSafeInteger(low) && width >= 1; ) {
       const high = (low as number) + width;
       try {
-        const [[packed] = []] = this.select<[string | null]>(`${pack} WHERE ${id} >= ${low} AND ${id} < ${high}`);
+        const [[packed] = []] = this.database.rows<[string | null]>(
+          `${pack} WHERE ${id} >= ${low} AND ${id} < ${high}`,
+        );
         const rows: Row[] = JSON.parse(packed ?? '[]');
         for (const row of rows) use(row);
         this.onRows(rows.length);
