@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { Agent } from '../../agent/agent.js';
-import { type Status, type Verdict, worstStatus } from '../../agent/health/report.js';
+import { STATUSES, type Status, type Verdict, worstStatus } from '../../agent/health/report.js';
+import type { DeviceDiagnosis } from '../../compute/tools/trial.js';
 import type { Rdc } from './groups.js';
 import { findEntity, type Handlers } from './handler.js';
 import { RdcError, STATUS } from './protocol.js';
@@ -14,14 +15,26 @@ const CASES = new Map<number, [level: number, tests: string[]]>([
   [3, [1, ['setup']]],
   [4, [1, ['health']]],
   [1, [1, ['kernel']]],
-  [5, [2, ['gemm']]],
-  [6, [2, ['memory', 'bandwidth']]],
-  [9, [3, ['burn']]],
+  [5, [2, ['gemm', 'twins']]],
+  [6, [2, ['memory', 'bandwidth', 'twins']]],
+  [9, [3, ['burn', 'twins']]],
   [12, [3, ['under_load']]],
 ]);
 
 type Finding = Pick<Verdict, 'status' | 'evidence'>;
-type Devices = { bdf: string | null; tests: (Finding & { id: string })[] }[];
+type Devices = DeviceDiagnosis[];
+
+/** Each partition of a GPU is a device of its own. The worst come first, so that a message that is cut keeps them. */
+function findingsOn(bdf: string, devices: Devices, wanted: string[]): Finding[] {
+  const own = devices.filter((each) => each.bdf === bdf);
+  return own
+    .flatMap(({ device, tests }) =>
+      tests
+        .filter(({ id, applicable }) => applicable && wanted.includes(id))
+        .map(({ status, evidence }) => ({ status, evidence: own.length > 1 ? `${device}: ${evidence}` : evidence })),
+    )
+    .sort((a, b) => STATUSES.indexOf(b.status) - STATUSES.indexOf(a.status));
+}
 
 /** In a process of its own, since it loads the GPU's runtime and may hang with the GPU. */
 function runDiag({ machine }: Agent, bdfs: string[], tests: string[], signal: AbortSignal): Promise<Devices> {
@@ -61,7 +74,7 @@ export function diagnosticCalls({ agent, groups }: Rdc) {
     const { processes } = await agent.refresh(true);
     if (isRunning) throw new RdcError(STATUS.conflict, 'diagnostics are running already');
     isRunning = true;
-    const tests = cases.flatMap(testsOf);
+    const tests = [...new Set(cases.flatMap(testsOf))];
     const running =
       tests.length > 0
         ? runDiag(
@@ -75,8 +88,7 @@ export function diagnosticCalls({ agent, groups }: Rdc) {
       isRunning = false;
     });
     const findingsOf = (testCase: number, bdf: string): Finding[] => {
-      if (testCase !== NO_PROCESS)
-        return devices.find((each) => each.bdf === bdf)?.tests.filter(({ id }) => testsOf(testCase).includes(id)) ?? [];
+      if (testCase !== NO_PROCESS) return findingsOn(bdf, devices, testsOf(testCase));
       const pids = processes?.filter((each) => each.bdf === bdf && each.type === 'compute').map(({ pid }) => pid);
       if (!pids) return [];
       return [
