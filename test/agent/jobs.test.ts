@@ -40,6 +40,20 @@ test('two jobs share a GPU, outlast kill -9 and keep their reports', async () =>
   expect((await agent.job('show', '42')).stdout).toMatch(/^Job 42 used .* \(shared\) in .* on 2 simulated GPUs\./);
 });
 
+test('a job that a reboot cut off ends at its last sample, and shares nothing with later ones', async () => {
+  const agent = await startAgent({ root: stagedGpus(1).root });
+  await agent.jobJson('start', 'cut');
+  await agent.kill();
+  const sql = "UPDATE jobs SET state = json_set(state, '$.last.boot', 'an earlier boot')";
+  const script = "new (require('libsql'))(process.argv[1]).exec(process.argv[2])";
+  await run(process.execPath, ['-e', script, join(agent.dataDir, 'jobs.db'), sql]);
+  const { duration_s } = await agent.jobJson('show', 'cut');
+  await agent.start();
+  await agent.jobJson('start', 'next');
+  expect(await agent.jobJson('stop', 'next')).toMatchObject({ energy_shared: false });
+  expect(await agent.jobJson('show', 'cut')).toMatchObject({ state: 'ended', duration_s });
+});
+
 test('mistakes are refused, and an id that comes again keeps its earlier run', async () => {
   const agent = await startAgent({ model: 'radeon' });
   const refusal = async (...args) => {

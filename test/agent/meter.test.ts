@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { advanceJob, beginJob, resumeJob } from '../../src/agent/jobs/meter.js';
+import { advanceJob, beginJob } from '../../src/agent/jobs/meter.js';
 import { reportJob } from '../../src/agent/jobs/report.js';
 import { findTargets } from '../../src/agent/jobs/targets.js';
 import { PULSE_FIELDS } from '../../src/agent/pulse.js';
@@ -108,15 +108,6 @@ test('a gap is reported, and only a counter spans it', () => {
     { energy_j: 10_000, gap_s: 80, idle_s: null },
     { energy_j: 2000, gap_s: 80, idle_s: 20 },
   ]);
-});
-
-test('after a reboot the counter spans nothing', () => {
-  const { simulator, job, run } = simulatedJob('mi300x', { gpus: [0] });
-  const before = run(5).energy_j;
-  job.last.boot = 'an earlier boot';
-  resumeJob(job);
-  simulator.sleep(60_000);
-  expect(run(1)).toMatchObject({ energy_j: before, duration_s: 66, gap_s: 61 });
 });
 
 test('the deviation of a job is pooled over its GPUs, and every GPU counts', () => {

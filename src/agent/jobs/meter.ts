@@ -54,12 +54,13 @@ export function beginJob(
   return job;
 }
 
-/** After a restart of the agent, what follows the last stored sample is a gap. */
+/**
+ * After a restart of the agent, what follows the last stored sample is a gap. After a reboot the job ends at that
+ * sample: its programs are gone, and no epilog will come for it.
+ */
 export function resumeJob(job: JobState): JobState {
-  for (const { last } of job.gpus) {
-    last.values = [];
-    if (job.last.boot !== bootId()) last.counter = undefined;
-  }
+  if (job.last.boot !== bootId()) job.endedMs = Math.max(job.startedMs, job.last.timeMs);
+  for (const { last } of job.gpus) last.values = [];
   return job;
 }
 
@@ -150,8 +151,7 @@ function addErrors({ ecc }: JobGpu, { metrics }: GpuSample): void {
 }
 
 function intervalTo(job: JobState, { monotonic_ms, time_ms }: Pulse, intervalMs: number): Interval {
-  const { last } = job;
-  const ms = Math.max(0, last.boot === bootId() ? monotonic_ms - last.monotonicMs : time_ms - last.timeMs);
+  const ms = Math.max(0, monotonic_ms - job.last.monotonicMs);
   job.seconds += ms / 1000;
   job.last = { boot: bootId(), monotonicMs: monotonic_ms, timeMs: time_ms };
   return { seconds: ms / 1000, atSeconds: job.seconds, isGap: ms > gapAfterMs(intervalMs) };
