@@ -41,7 +41,17 @@ describe('a line', () => {
     [`amdgpu ${A}: {2}socket: 0, die: 1, 1 new deferred hardware errors detected in umc block`, 'ras_deferred'],
     [`amdgpu ${A}: amdgpu: Saved bad pages 130 reaches threshold value 128`, 'bad_page'],
     [`amdgpu ${A}: socket: 1, aid: 0, fw_status: 0xa4, xgmi link training failed`, 'xgmi'],
-    [`amdgpu ${A}: PCIe Bus Error: severity=Corrected, type=Data Link Layer, (Receiver ID)`, 'pcie_error'],
+    [`amdgpu ${A}: PCIe Bus Error: severity=Corrected, type=Data Link Layer, (Receiver ID)`, 'pcie_correctable'],
+    [`amdgpu ${A}: RAS poison consumption, fall back to gpu reset flow: client id 10`, 'ras_uncorrectable'],
+    [`amdgpu ${A}: failed to write reg 28b4 wait reg 28c6`, 'no_response'],
+    [`amdgpu ${A}: Timeout waiting for VM flush ACK!`, 'no_response'],
+    [`amdgpu ${A}: VCN[0] is not responding, trying to reset the VCPU!!!`, 'no_response'],
+    [`amdgpu ${A}: can't change power state from D3cold to D0 (config space inaccessible)`, 'device_lost'],
+    [`amdgpu ${A}: not ready 65535ms after bus reset; giving up`, 'device_lost'],
+    [`amdgpu ${A}: Ring comp_1.0.0 reset failure`, 'reset_failed'],
+    [`amdgpu ${A}: GFX ucode load failed after reset`, 'reset_failed'],
+    [`amdgpu ${A}: PSP load sys drv failed!`, 'init_failed'],
+    [`amdgpu ${A}: #011 MORE_FAULTS: 0x1`, 'page_fault_detail'],
     [`amdgpu ${A}: amdgpu: GPU smu mode1 reset`, 'reset_method'],
     [`amdgpu ${A}: amdgpu: GPU mode1 reset failed`, 'reset_failed'],
     [`amdgpu ${A}: amdgpu: GPU reset end with ret = -19`, 'reset_failed'],
@@ -60,6 +70,8 @@ describe('a line', () => {
     ['2026-12-15T22:45:09,123456+01:00 ', '2026-12-15T22:45:09,123456+01:00'],
     ['2026-12-15T22:45:09+0100 node7 kernel: ', '2026-12-15T22:45:09+0100'],
     ['12月 15 22:45:09 node7 kernel: [ 4778.915423] ', '12月 15 22:45:09'],
+    ['node7: [Tue Dec 15 22:45:09 2026] ', 'Tue Dec 15 22:45:09 2026'],
+    ['1797000000.123456 node7 kernel: ', '1797000000.123456'],
     ['', undefined],
   ])('may start with %j', (prefix, time) => {
     const line = parseLine(`${prefix}amdgpu ${A}: amdgpu: ${TIMEOUT}\r`);
@@ -170,6 +182,32 @@ describe('incidents', () => {
       ['n1', 'recovered'],
       ['n2', null],
     ]);
+  });
+
+  it.each([
+    (host, seconds) => `${host}: [${seconds}.000000] `,
+    (host, seconds) => `[${seconds}.000000] ${host} kernel: `,
+    (host) => `Tue 2026-12-15 22:45:09 UTC ${host} kernel: `,
+  ])('keep apart machines that have clocks of their own: %#', async (prefix) => {
+    const incidents = await incidentsOf(
+      `${prefix('n1', 100)}amdgpu ${A}: ${TIMEOUT}`,
+      `${prefix('n2', 9000)}amdgpu ${A}: ${TIMEOUT}`,
+      `${prefix('n1', 101)}amdgpu ${A}: GPU reset(1) succeeded!`,
+      `${prefix('n2', 9001)}amdgpu ${A}: GPU reset(1) failed`,
+    );
+    expect(incidents.map(({ host, kind, outcome }) => [host, kind, outcome])).toEqual([
+      ['n1', 'ring_timeout', 'recovered'],
+      ['n2', 'ring_timeout', 'reset_failed'],
+    ]);
+  });
+
+  it('need no action for a corrected PCIe error, and fail on a fatal one', async () => {
+    const error = (severity) => `PCIe Bus Error: severity=${severity}, type=Physical Layer, (Receiver ID)`;
+    expect(await incidentsOf(on(A, 1, error('Correctable'), error('Uncorrectable (Fatal)')))).toMatchObject([
+      { severity: 'warn', action: 'none' },
+      { severity: 'fail', action: 'inspect_hardware' },
+    ]);
+    expect(await incidentsOf(on(A, 1, error('Uncorrected (Non-Fatal)')))).toMatchObject([{ severity: 'warn' }]);
   });
 
   it('do not depend on where the chunks end', async () => {

@@ -40,6 +40,7 @@ export const DIAGNOSES: Record<Exclude<LineKind, 'benign'>, Diagnosis> = {
   mes: cause('hardware scheduler (MES) stuck', 'reset_gpu', STUCK_FIRMWARE),
   kfd_queue: cause('compute queue stuck', 'reset_gpu', `A kernel could not be preempted. ${STUCK_FIRMWARE}`),
   smu: cause('power firmware (SMU) not answering', 'reboot', STUCK_FIRMWARE),
+  no_response: aside('GPU not answering the driver', 'reset_gpu', STUCK_FIRMWARE),
   xgmi: cause('XGMI link error', 'inspect_hardware', 'Drain the node, and have its baseboard or bridge checked.'),
   ras_uncorrectable: cause(
     'uncorrectable hardware error',
@@ -65,6 +66,7 @@ export const DIAGNOSES: Record<Exclude<LineKind, 'benign'>, Diagnosis> = {
     'inspect_hardware',
     "Cut the node's power, then check the GPU's seating, power cables and cooling.",
   ),
+  pcie_correctable: aside('corrected PCIe error', 'none', 'No data was harmed. If there are many, reseat the GPU.'),
   pcie_error: aside('PCIe error', 'inspect_hardware', 'If it comes back, reseat the GPU and check its riser.'),
   thermal: aside('temperature limit reached', 'inspect_hardware', 'Check the fans, the airflow and the coolant.'),
   firmware_missing: cause(

@@ -1,5 +1,5 @@
 import { type Action, DIAGNOSES } from './diagnoses.js';
-import { type GuiltyProcess, type LogLine, processIn, type Stamp } from './line.js';
+import { type GuiltyProcess, type LogLine, processIn } from './line.js';
 import type { LineKind } from './messages.js';
 
 /** A quiet time, or without times a run of other lines, that ends an incident. */
@@ -39,8 +39,16 @@ export interface Incident {
   evidence: { number: number; kind: LineKind; message: string }[];
 }
 
+/** Each machine in a log has its own. */
+interface Clock {
+  date?: string;
+  days: number;
+  seconds?: number;
+}
+
 interface Open {
   incident: Incident;
+  clock: Clock;
   seconds: number | undefined;
   /** The address space that faulted, which tells two programs' faults apart. */
   pasid: string | undefined;
@@ -51,7 +59,7 @@ interface Open {
 /** These come before the line that says what happened. */
 const PREAMBLES: LineKind[] = ['coredump', 'ras_detail'];
 /** These repeat for hours while the GPU works, so they are kept apart from any fault that comes meanwhile. */
-const BACKGROUND: LineKind[] = ['ras_correctable', 'thermal'];
+const BACKGROUND: LineKind[] = ['ras_correctable', 'pcie_correctable', 'thermal'];
 
 const weightOf = (kind: FaultKind, fatal: boolean): number =>
   fatal ? 3 : DIAGNOSES[kind].isCause ? 2 : PREAMBLES.includes(kind) ? 0 : 1;
@@ -60,7 +68,7 @@ function mayJoin({ incident, fatal }: Open, { kind, effect, host }: LogLine): bo
   if (incident.host !== host) return false;
   if (incident.outcome === 'recovered') return kind === 'reset_succeeded';
   const kinds = [kind, incident.kind];
-  if (kind === incident.kind || (kinds.includes('ras_detail') && !kinds.includes('thermal'))) return true;
+  if (kind === incident.kind || (kinds.includes('ras_detail') && kinds.includes('ras_correctable'))) return true;
   return !(BACKGROUND.includes(kind) && !effect) && !(BACKGROUND.includes(incident.kind) && !fatal);
 }
 
@@ -81,20 +89,21 @@ export class IncidentGrouper {
   private open: Open[] = [];
   /** By machine and GPU, the failures that nothing has superseded yet. */
   private readonly standing = new Map<string, Set<Incident>>();
-  private date: string | undefined;
-  private days = 0;
-  private seconds: number | undefined;
+  private readonly clocks = new Map<string | null, Clock>();
 
   /** A date may be in any language, so a new one counts as the next day. */
-  private advance(stamp: Stamp | undefined): void {
-    if (!stamp) return;
-    if (stamp.date !== undefined && stamp.date !== this.date) [this.date, this.days] = [stamp.date, this.days + 1];
-    this.seconds = stamp.seconds + (stamp.date === undefined ? 0 : this.days * DAY_SECONDS);
+  private advance({ host, stamp }: LogLine): Clock {
+    const clock = this.clocks.get(host) ?? { days: 0 };
+    this.clocks.set(host, clock);
+    if (!stamp) return clock;
+    if (stamp.date !== undefined && stamp.date !== clock.date) [clock.date, clock.days] = [stamp.date, clock.days + 1];
+    clock.seconds = stamp.seconds + (stamp.date === undefined ? 0 : clock.days * DAY_SECONDS);
+    return clock;
   }
 
-  private isRecent({ incident, seconds }: Open, number: number): boolean {
-    if (seconds === undefined || this.seconds === undefined) return number - incident.last_line <= GAP_LINES;
-    return this.seconds - seconds <= GAP_SECONDS && seconds - this.seconds <= DISORDER_SECONDS;
+  private isRecent({ incident, seconds, clock }: Open, number: number): boolean {
+    if (seconds === undefined || clock.seconds === undefined) return number - incident.last_line <= GAP_LINES;
+    return clock.seconds - seconds <= GAP_SECONDS && seconds - clock.seconds <= DISORDER_SECONDS;
   }
 
   private find(line: LogLine, pasid: string | undefined): Open | undefined {
@@ -109,7 +118,7 @@ export class IncidentGrouper {
     );
   }
 
-  private begin(kind: FaultKind, { host }: LogLine, number: number, time: string | null): Open {
+  private begin(kind: FaultKind, { host }: LogLine, clock: Clock, number: number, time: string | null): Open {
     const incident: Incident = {
       kind,
       title: '',
@@ -130,7 +139,7 @@ export class IncidentGrouper {
       evidence: [],
     };
     this.incidents.push(incident);
-    return { incident, seconds: this.seconds, pasid: undefined, weight: -1, fatal: false };
+    return { incident, clock, seconds: clock.seconds, pasid: undefined, weight: -1, fatal: false };
   }
 
   private supersede(gpu: string, except?: Incident): void {
@@ -141,12 +150,12 @@ export class IncidentGrouper {
   /** `number` counts the log's lines from 1. */
   add(line: LogLine, number: number, time = line.stamp?.text ?? null): void {
     const { kind, effect, message } = line;
-    this.advance(line.stamp);
+    const clock = this.advance(line);
     if (effect === 'loaded') this.supersede(`${line.host} ${line.bdf}`);
     if (kind === 'benign' || effect === 'harmless') return;
     this.open = this.open.filter((open, at) => at < MAX_OPEN && this.isRecent(open, number));
     const pasid = kind === 'page_fault' ? /pasid:(\d+)/.exec(message)?.[1] : undefined;
-    const open = this.find(line, pasid) ?? this.begin(kind, line, number, time);
+    const open = this.find(line, pasid) ?? this.begin(kind, line, clock, number, time);
     if (this.open[0] !== open) this.open = [open, ...this.open.filter((other) => other !== open)];
 
     const { incident } = open;
@@ -156,7 +165,7 @@ export class IncidentGrouper {
     if (weight > open.weight && !isExplained) [incident.kind, open.weight] = [kind, weight];
     open.fatal ||= effect === 'fatal';
     open.pasid ??= pasid;
-    open.seconds = this.seconds;
+    open.seconds = clock.seconds;
     incident.bdf ??= line.bdf;
     incident.process ??= processIn(message);
     incident.vram_lost ||= kind === 'vram_lost';

@@ -13,6 +13,13 @@ const DRIVER_PREFIXES = new RegExp(
 const OTHER_MODULE = /^\[drm:[\w.]+ \[(?!amd)/;
 /** Another driver's device, or a program that wrote to the system log. */
 const OTHER_AUTHOR = new RegExp(String.raw`${BDF}: |(?<!kernel)\[\d+\]: |\bsudo: |\d:\d\d\S* \S+ (?!kernel)[\w.-]+: `);
+/** pdsh and clush put the machine's name before each line. */
+const SHELL_HOST = /^(?!kernel)([\w.-]+): /;
+const SYSLOG_HOST = /(?:^|\s)(?!\d+\.\d+ )(\w[\w.-]*) (?:kern\.\w+ )?kernel(?:\[\d+\])?: /;
+/** dmesg's seconds since the boot, or the journal's since 1970. */
+const SECONDS = /(?:\[ *|^(?=\d{10}))(\d+\.\d+)[\] ]/;
+/** A tab or a newline, as /dev/kmsg and rsyslog write them. */
+const ESCAPED_SPACE = /\\x0[9a]|#01[12]/g;
 const KMSG_RECORD = /^(\d+),\d+,(\d+),[^;]*;/;
 const FIRST_USER_PRIORITY = 8;
 const ADDRESS = new RegExp(`(?:amdgpu|probe of|for) (${BDF})`);
@@ -43,14 +50,14 @@ export interface DriverLine {
 export interface LogLine extends Meaning {
   message: string;
   bdf: string | null;
-  /** The machine's name, in a system log. */
+  /** The machine's name, in a system log or a parallel shell's output. */
   host: string | null;
   stamp: Stamp | undefined;
 }
 
 function stampIn(prefix: string): Stamp | undefined {
   const microseconds = KMSG_RECORD.exec(prefix)?.[2];
-  const uptime = microseconds ? (Number(microseconds) / 1e6).toFixed(6) : /\[ *(\d+\.\d+)[\] ]/.exec(prefix)?.[1];
+  const uptime = microseconds ? (Number(microseconds) / 1e6).toFixed(6) : SECONDS.exec(prefix)?.[1];
   const clock = /^\W*?([\p{L}\d].{0,39}?[\sT])?(\d\d):(\d\d)(?::(\d\d))?(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| \d{4})?/u.exec(
     prefix,
   );
@@ -69,7 +76,7 @@ export function driverLine(raw: string): DriverLine | undefined {
   const line = whole.includes('\x1b') ? whole.replace(COLOUR, '') : whole;
   const at = line.search(DRIVER_START);
   if (at < 0) return undefined;
-  const [prefix, text] = [line.slice(0, at), line.slice(at).replace(/\\x0[9a]/g, ' ')];
+  const [prefix, text] = [line.slice(0, at), line.slice(at).replace(ESCAPED_SPACE, ' ')];
   const record = KMSG_RECORD.exec(prefix);
   // A program can write to /dev/kmsg too, but never with the kernel's priorities.
   const isForeign = record
@@ -90,8 +97,8 @@ export function parseLine(raw: string): LogLine | undefined {
     effect: meaning.effect,
     message,
     bdf: ADDRESS.exec(line.text)?.[1] ?? null,
-    host: /:\d\d\S* (\S+) kernel: /.exec(line.prefix)?.[1] ?? null,
-    stamp: stampIn(line.prefix),
+    host: (SYSLOG_HOST.exec(line.prefix) ?? SHELL_HOST.exec(line.prefix))?.[1] ?? null,
+    stamp: stampIn(line.prefix.replace(SHELL_HOST, '')),
   };
 }
 

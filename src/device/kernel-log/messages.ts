@@ -32,7 +32,8 @@ const MESSAGES = {
     [/ring \S+ timeout, but soft recovered/, 'recovered'],
     /ring \S+ timeout(?:,|$)/,
     /IP block:\S+ is hung|Timeout, but no hardware hang detected|GFX Watchdog Timeout/,
-    /(?:ring \S+ )?IB test (?:timed out|failed)|ib ring test failed/,
+    /(?:ring \S+ )?IB test (?:timed out|failed)|ib ring test failed|failed testing IB on/,
+    /Waiting for fences timed out|Timed out waiting for fence=|ring \d+ timeout to preempt ib/,
   ],
   page_fault: [
     /\[\w+\] (?:(?:no-)?retry |VMC )?page fault/,
@@ -68,6 +69,11 @@ const MESSAGES = {
     /Failed to (?:export|get) SMU metrics|Failed to retrieve enabled ppfeatures|(?:Failed to )?(?:dis|en)able gfxoff/,
     /failed (?:to )?send (?:pre )?message|last message was failed|Failed to (?:power (?:un)?gate|disable smu features)/,
   ],
+  no_response: [
+    /failed to (?:read|write) reg(?::| \(0x| \w+ wait reg)|failed to flush HDP via KIQ|timeout waiting for kiq fence/,
+    /Timeout waiting for (?:sem acquire in )?VM flush|TLB flush failed|atombios stuck/,
+    /(?:UVD|VCE|VCN)\S* (?:decode |is )?not responding/,
+  ],
   xgmi: [
     [/socket: .{0,60}(?:xgmi|wafl) link training failed/, 'fatal'],
     /(?:XGMI|WAFL) PCS \w+ detected/,
@@ -76,7 +82,7 @@ const MESSAGES = {
   ras_uncorrectable: [
     [/(?:socket: \d+, die: \d+,? )?\d+ (?:new )?uncorrectable (?:hardware )?errors detected/, 'fatal'],
     [/uncorrectable (?:hardware )?error(?: ?\(| detected)/, 'fatal'],
-    [/(?:GPU reset for )?\w+ RAS poison consumption|poison is consumed by client/, 'fatal'],
+    [/(?:GPU reset for )?(?:\w+ )?RAS poison consumption|poison is consumed by client/, 'fatal'],
     [/RAS Intr triggered|CP ECC ERROR IRQ|VF is in an unrecoverable state/, 'fatal'],
     /Poison detected in|CP EDC\/ECC error detected/,
   ],
@@ -85,6 +91,7 @@ const MESSAGES = {
   ras_detail: [
     /Accelerator Check Architecture|aca entry\[|ACA\[\d+\/\d+\]|hardware error logged by the scrubber/,
     /Error Address\(PA\)|RAS controller interrupt triggered|GFX \w+ (?:Walker )?Mem Ecc Status/,
+    /Saved \d+ pages to EEPROM/,
   ],
   bad_page: [
     [/Saved bad pages \d+ reaches threshold|RAS records: ?\d+ exceed threshold/, 'fatal'],
@@ -97,8 +104,10 @@ const MESSAGES = {
     [/(?:amdgpu )?ASIC reset (?:on \S+ )?failed|PCIe error recovery failed|GPU reset retry is beyond/, 'failed'],
     [/GPU recovery disabled|device wedged, needs recovery/, 'failed'],
     // The driver goes on to a heavier reset after these.
-    /Ring \S+ reset failed|soft reset failed|GPU pre asic reset failed|recover vram bo from shadow failed/,
-    /(?:GPU |psp )?(?:mode ?[12]|link) reset failed|Failed to mode2? reset/,
+    /Ring \S+ reset fail|soft reset failed|GPU pre asic reset failed|recover vram bo from shadow failed/,
+    /(?:GPU |psp )?(?:mode ?[12]|link|smu) reset failed|Failed to (?:send )?mode2? reset/,
+    /Failed to reset SDMA|(?:VCN|VPE queue) reset fail|xgmi reset on init: .{0,20}failed/,
+    /(?:\w+ ){1,4}(?:failed|from firmware) after (?:mode2 )?reset/,
   ],
   reset_succeeded: [
     /GPU reset succeeded, trying to resume|psp mode1 reset succeed/,
@@ -114,8 +123,13 @@ const MESSAGES = {
   device_lost: [
     [/device lost from bus|\w+ - device unplugged/, 'fatal'],
     [/Unable to change power state .{0,40}device inaccessible/, 'fatal'],
+    [/can't change power state .{0,40}config space inaccessible|not ready \d+ms after .{1,20}; giving up/, 'fatal'],
   ],
-  pcie_error: [/(?:AER: )?PCIe Bus Error: severity=|AER: aer_status:|PCI error: detected callback/],
+  pcie_correctable: [/(?:AER: )?PCIe Bus Error: severity=Correct/],
+  pcie_error: [
+    [/(?:AER: )?PCIe Bus Error: severity=\w+ \(Fatal\)/, 'fatal'],
+    /(?:AER: )?PCIe Bus Error: severity=|AER: aer_status:|PCI error: detected callback/,
+  ],
   thermal: [
     [/(?:ERROR: )?GPU (?:over temperature range|(?:HW )?Critical Temperature Fault)/, 'fatal'],
     [/ERROR: System is going to shutdown due to GPU/, 'fatal'],
@@ -131,6 +145,7 @@ const MESSAGES = {
     /(?:(?:early|sw|hw|late)_init|resume) of IP block <?\w+>? failed|amdgpu_device_ip_\w+ failed/,
     /ring \S+ test failed|PSP (?:firmware loading|create ring|resume) failed|SMC engine is not correctly up/,
     /device \w+:\w+ NOT added due to errors|Unable to locate a BIOS ROM/,
+    /PSP load (?:\w+ ){1,2}failed|rlc autoload: .{0,30}timeout|init imu: IMU start timeout/,
   ],
   pcie_atomics: [/skipped device \w+:\w+, PCI rejects atomics/, [/PCIE atomic ops is not supported/, 'harmless']],
 } satisfies Record<string, Pattern[]>;
