@@ -17,7 +17,9 @@ export { boundName } from '../src/counters/bound.js';
 export { ACTION_TEXTS } from '../src/device/kernel-log/diagnoses.js';
 export { shortName, usedOfTotal, valueText } from '../src/terminal/device/values.js';
 
-export const formatTime = (ns: number): string => formatNanoseconds(ns).replace('us', 'µs');
+/** Reports write "10 us", for any terminal. */
+export const withMicro = (text: string): string => text.replace(/(?<=\d )us\b/g, 'µs');
+export const formatTime = (ns: number): string => withMicro(formatNanoseconds(ns));
 
 export const formatDate = (ms: number | string): string =>
   new Date(ms).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
@@ -26,7 +28,7 @@ export const formatDate = (ms: number | string): string =>
 export const capitalised = (text: string): string =>
   text.replace(/^[a-z](?=[a-z]*([ ,]|$))/, (letter) => letter.toUpperCase());
 
-const ACRONYMS = /\b(ecc|xgmi|gfx|vram|gtt|cpu|npu|hbm|xcd|aid|vcn|jpeg|numa|vbios|oam|dram|vr|id|gemm)\b/g;
+const ACRONYMS = /\b(ecc|xgmi|gfx|vram|gtt|cpu|gpu|npu|hbm|xcd|aid|vcn|jpeg|numa|vbios|oam|dram|vr|id|gemm)\b/g;
 const UNIT_SUFFIX = /_(bytes_per_s|gt_per_s|gbit_per_s|percent|bytes|lanes|bits|mhz|rpm|mv|c|w|j)$/;
 
 /** `vram_used_bytes` as "VRAM used". */

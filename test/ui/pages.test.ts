@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { workload } from '../counters/fixtures.js';
+import { soundDispatch, sysinfo, workload } from '../counters/fixtures.js';
 import { prometheus, simulatedAgent } from '../fleet/servers.js';
 import { gfxkit } from '../support/cli.js';
 import { hasProgram } from '../support/needs.js';
-import { fileOf } from '../trace/support/traces.js';
+import { fileOf, launched, pytorch } from '../trace/support/traces.js';
 import {
   eventually,
   expectSound,
@@ -128,6 +128,34 @@ describe.skipIf(!hasProgram('chromium'))('states', () => {
     await shows(page, /RX 7900 XTX/);
     await ui.stop();
     await shows(page, /out of date, since the server does not answer[\s\S]*RX 7900 XTX/);
+  });
+});
+
+describe.skipIf(!hasProgram('chromium'))('comparisons', () => {
+  test('a baseline tells the change in all, a renamed or lone kernel, and another GPU', async () => {
+    const run = (ns, names, files) =>
+      workload(
+        names.map((kernel) => soundDispatch({ kernel, ns })),
+        files,
+      );
+    const before = run(2e6, ['tile<64>', 'old'], { 'sysinfo.csv': sysinfo({ gpu_model: 'MI325X' }) });
+    const page = await openPage((await startUi(run(1e6, ['tile<128>', 'fresh']), before)).url, 'kernels/1');
+    const text = await visit(page, 'kernels/0/baseline');
+    for (const part of [
+      /ran on MI325X, and this run on MI300X/,
+      /-50\.0% in all/,
+      /tile<128> was tile<64>/,
+      /added\s+fresh/,
+      /removed\s+old/,
+    ])
+      expect(text).toMatch(part);
+  });
+
+  test('a diff gives a large growth as a factor, and the critical path says what it covers', async () => {
+    const [after, before] = [2000, 20].map((us) => fileOf(pytorch([launched('gemm', 0, 10, us)])));
+    const page = await openPage((await startUi(after, before)).url, 'traces/1');
+    expect(await visit(page, 'traces/0/diff')).toMatch(/100× from 20\sµs/);
+    expect(await visit(page, 'traces/0/summary?table=Critical+path')).toMatch(/of the whole trace.*takes 2 ms/);
   });
 });
 

@@ -3,6 +3,8 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { Library } from '../../src/server/ui/library.js';
+import { soundDispatch, workload } from '../counters/fixtures.js';
 import { gfxkit, gfxkitJson } from '../support/cli.js';
 import { scratch } from '../support/scratch.js';
 import { fileOf, launched, pytorch } from '../trace/support/traces.js';
@@ -80,6 +82,18 @@ describe('the server', () => {
     const { status, stderr } = run(path, '--port', new URL(ui.url).port);
     expect([status, stderr]).toEqual([3, expect.stringContaining('another program listens there')]);
   });
+});
+
+test("a workload's metrics are worked out only for the kernel that is asked for", async () => {
+  const [library, path] = [new Library(), workload([soundDispatch({ kernel: 'a' }), soundDispatch({ kernel: 'b' })])];
+  for (const id of [0, 1]) await library.open(id, { kind: 'counters', name: 'run', paths: [path] }, () => {});
+  const reads = library.reports.get(0).kernels.map((kernel) => vi.spyOn(kernel, 'metrics', 'get'));
+  for (const request of ['0/workload', '0/baseline?base=1', '0/baseline?base=1&kernel=1'])
+    JSON.stringify(library.answer(request));
+  expect(reads.map(({ mock }) => mock.calls.length > 0)).toEqual([false, true]);
+  const { metrics } = gfxkitJson(['analyze', path, '-b', 'sol']).kernels[1];
+  expect(metrics).not.toEqual([]);
+  expect(library.answer('0/metrics?kernel=1').metrics).toEqual(expect.arrayContaining(metrics));
 });
 
 describe('paths', () => {

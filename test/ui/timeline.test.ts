@@ -37,6 +37,11 @@ function exported(...args) {
   return pathToFileURL(path).href;
 }
 
+function archiveOf(path) {
+  const [, packed] = /id="archive"[^>]*>([^<]+)/.exec(readFileSync(new URL(exported(path)), 'utf8'));
+  return String(gunzipSync(Buffer.from(packed, 'base64')));
+}
+
 const rangeOf = (page) => ['from', 'to'].map((name) => Number(paramOf(page, name)));
 const spanOf = (page) => rangeOf(page)[1] - rangeOf(page)[0];
 
@@ -165,9 +170,15 @@ describe.skipIf(!hasProgram('chromium'))('an export', () => {
 
   test("of a file tells nothing of its sender's folders or machine", () => {
     const path = fileOf(pytorch(EVENTS).slice(0, -40));
-    const [, packed] = /id="archive"[^>]*>([^<]+)/.exec(readFileSync(new URL(exported(path)), 'utf8'));
-    const text = String(gunzipSync(Buffer.from(packed, 'base64')));
+    const text = archiveOf(path);
     expect(JSON.parse(text).answers['ui/0/summary'].warnings[0]).toMatch(/trace\.json/);
     for (const secret of [dirname(path), 'v1/', 'ui/doctor']) expect(text).not.toContain(secret);
+  });
+
+  test('of PC samples names the source files, but not their folders', () => {
+    const samples = 'Dispatch_Id,Instruction,Instruction_Comment\n1,s_nop 0,/home/ada/secret/gemm.hip:7\n';
+    const text = archiveOf(scratch({ 'pc_sampling_host_trap.csv': samples }));
+    expect(text).toContain('"gemm.hip:7"');
+    expect(text).not.toContain('/home/ada');
   });
 });

@@ -1,9 +1,11 @@
-import type { Bound, Comparison, KernelChange, MetricChange } from '../../src/counters/report.js';
+import { shortKernelName } from '../../src/core/kernel-name.js';
+import type { Bound, KernelChange, MetricChange } from '../../src/counters/report.js';
+import type { Baseline as Comparison } from '../../src/server/ui/protocol.js';
 import { useAnswer } from '../api.js';
 import { formatChange, formatValue } from '../format.js';
-import { Card, shown } from '../parts/basics.js';
+import { Badge, Card, shown } from '../parts/basics.js';
 import { Search, Select, searched } from '../parts/controls.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Empty, Loaded, Warnings } from '../parts/states.js';
 import { type Column, Table, timeChange } from '../parts/table.js';
 import { numberParam, setParams } from '../route.js';
 import { BoundBadge, UNTIMED, type ViewProps } from './shared.js';
@@ -18,6 +20,17 @@ const boundColumn = (title: string, boundOf: (row: KernelChange) => Bound | null
   value: (row) => boundOf(row)?.kind,
   cell: (row) => shown(boundOf(row), (bound) => <BoundBadge bound={bound} />, whyNone(row)),
 });
+
+/** A build can rename a kernel, as by a new tile size, and the reader should see what it was matched with. */
+function KernelName({ name, short_name, baseline_name, status }: KernelChange) {
+  const earlier = baseline_name === null || baseline_name === name ? short_name : shortKernelName(baseline_name);
+  return (
+    <span title={name.slice(0, 2000)}>
+      {status !== 'matched' && <Badge>{status}</Badge>} {short_name}{' '}
+      {earlier !== short_name && <span class="dim">was {earlier}</span>}
+    </span>
+  );
+}
 
 function MetricChanges({ metrics }: { metrics: MetricChange[] }) {
   const matches = searched();
@@ -58,9 +71,12 @@ export function Baseline({ source, others, workload, kernel }: ViewProps) {
   const picker = (
     <Select label="Baseline" name="base" value={base.id} options={others.map(({ id, name }) => [id, name])} />
   );
+  const { change_percent: change = null, warnings = [] } = all.data ?? {};
+  const inAll = change !== null && <>{timeChange(change)} in all, over the kernels that both ran</>;
   return (
     <>
-      <Card title="Mean time of a dispatch" actions={picker} flush>
+      <Warnings warnings={warnings} />
+      <Card title="Mean time of a dispatch" note={inAll} actions={picker} flush>
         <Loaded answer={all}>
           {({ kernels }) => (
             <Table
@@ -71,12 +87,13 @@ export function Baseline({ source, others, workload, kernel }: ViewProps) {
                 setParams({ kernel: workload.kernels.find(({ name }) => name === row.name)?.index })
               }
               isPicked={(row) => row.name === kernel.name}
-              columns={({ name, number, time }) => [
-                name(
-                  'Kernel',
-                  (row) => row.short_name,
-                  (row) => row.name,
-                ),
+              columns={({ number, time }) => [
+                {
+                  title: 'Kernel',
+                  look: 'name',
+                  value: (row) => row.short_name,
+                  cell: (row) => <KernelName {...row} />,
+                },
                 time('Baseline', (row) => row.baseline_mean_ns, whyNone),
                 time('This run', (row) => row.mean_ns, whyNone),
                 number('Change', (row) => row.change_percent, timeChange, whyNone),

@@ -24,6 +24,9 @@ function figureText({ value, unit }: Figure): string {
 function Unit({ node: { id, title, figures }, kernel }: { node: Chart['nodes'][number]; kernel: KernelReport }) {
   const [x, y, height] = PLACES[id] ?? [0, 0, 0];
   const [colour, used] = [LEVEL_COLOURS[id as MemoryLevel], kernel.utilization_percent[id as MemoryLevel] ?? null];
+  const hasTraffic = kernel.memory_chart.links.some(
+    (link) => link.to === id && link.figures.some(({ value }) => value),
+  );
   return (
     <g
       transform={`translate(${x} ${y})`}
@@ -34,7 +37,7 @@ function Unit({ node: { id, title, figures }, kernel }: { node: Chart['nodes'][n
       <text x="14" y="25" class="title">
         {title}
       </text>
-      {figures.length === 0 && (
+      {figures.length === 0 && !hasTraffic && (
         <text x="14" y="48" class="note">
           no counters or no traffic
         </text>

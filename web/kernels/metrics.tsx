@@ -49,7 +49,10 @@ function Explanation({ row, workload }: { row: Row; workload: Workload }) {
       <Facts
         pairs={[
           ['Table', table],
-          ['Dispatches', min !== null && max !== null && `from ${formatValue(min)} to ${formatValue(max)}`],
+          [
+            'Range',
+            min !== null && max !== null && `from ${formatValue(min)} to ${formatValue(max)}, over the dispatches`,
+          ],
           ['Peak', peak !== null && `${formatValue(peak)} ${unit}`],
           ['Peak formula', peak_formula && <code>{peak_formula}</code>],
         ]}

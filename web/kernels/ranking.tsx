@@ -1,5 +1,5 @@
 import type { Advice, KernelReport } from '../../src/counters/report.js';
-import { capitalised, formatPercent, formatTime } from '../format.js';
+import { capitalised, formatPercent, formatTime, withMicro } from '../format.js';
 import { Card, Facts, Finding, Meter, Prose, shown } from '../parts/basics.js';
 import { Search, searched } from '../parts/controls.js';
 import { Empty } from '../parts/states.js';
@@ -22,7 +22,7 @@ const AdviceItem = ({ title, evidence, change, max_gain_percent, max_gain_ns }: 
     title={title}
     tag={`up to ${formatPercent(max_gain_percent)}${max_gain_ns ? `, ${formatTime(max_gain_ns)}` : ''}`}
   >
-    <p>{capitalised(evidence)}</p>
+    <p>{capitalised(withMicro(evidence))}</p>
     <p class="dim">
       <Prose text={change} />
     </p>
@@ -34,7 +34,7 @@ function Limits({ kernel }: { kernel: KernelReport }) {
   const lacking = median_ns === null ? UNTIMED : "its counters were not recorded, or the chip's peak is unknown";
   return (
     <Card title={<span class="cut">{kernel.short_name}</span>} actions={<BoundBadge bound={bound} />}>
-      <p>{capitalised(bound.reason)}.</p>
+      <p>{capitalised(withMicro(bound.reason))}.</p>
       <Facts
         pairs={[
           ...UNITS.map(([unit, title, colour]): [string, preact.ComponentChild] => [

@@ -3,6 +3,7 @@ import type { RooflinePlot } from '../../src/counters/roofline-plot.js';
 
 const MAX_LABELS = 8;
 const MAX_LENGTH = 30;
+const TAIL = 13;
 const CHARACTER = 6.6;
 const LINE = 13;
 
@@ -26,7 +27,8 @@ export function placeLabels(
       .sort((a, b) => b.ops_per_byte - a.ops_per_byte);
     if (!outermost) return [];
     const { short_name: name } = kernel;
-    const text = name.length > MAX_LENGTH ? `${name.slice(0, MAX_LENGTH - 1)}…` : name;
+    // Instances of a template, and GEMMs' tiles, differ at the end.
+    const text = name.length > MAX_LENGTH ? `${name.slice(0, MAX_LENGTH - TAIL - 1)}…${name.slice(-TAIL)}` : name;
     const [[x, y], width] = [at(outermost), CHARACTER * text.length];
     const centred = Math.min(right - width, x - width / 2);
     const beside = { x: x + 13, y, width };

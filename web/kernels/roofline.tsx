@@ -145,7 +145,9 @@ export function Roofline({ workload, kernel }: ViewProps) {
     plots[0];
   if (!plot) {
     const hint =
-      'It needs durations, and the counters of arithmetic and of memory traffic, which an MI100 lacks. `gfxkit profile --roof-only` records just those.';
+      workload.roofs.memory.length === 0
+        ? "The GPU's peaks are unknown. Name it with `--chip`, such as `--chip MI300X`."
+        : 'It needs durations, and the counters of arithmetic and of memory traffic, which an MI100 lacks. `gfxkit profile --roof-only` records just those.';
     return <Empty title="This workload has no roofline" hint={hint} />;
   }
   const level = choiceParam('level', LEVEL_NAMES);

@@ -43,8 +43,8 @@ export const Stat = ({ label, note, children }: Parent & { label: string; note?:
 export const Stats = ({ children }: Parent) => <div class="card stats">{children}</div>;
 
 /** Stands for a value that there is not. Its reason shows on hover and on focus. */
-const Missing = ({ reason }: { reason: string | undefined }) => (
-  <button type="button" class="missing" data-tip={reason ?? 'it was not recorded'} aria-label={`no value: ${reason}`}>
+const Missing = ({ reason = 'it was not recorded' }: { reason: string | undefined }) => (
+  <button type="button" class="missing" data-tip={reason} aria-label={`no value: ${reason}`}>
     n/a
   </button>
 );

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatChange, formatCount, formatPercent, formatTime } from '../format.js';
+import { formatChange, formatCount, formatPercent, formatTime, formatValue } from '../format.js';
 import { Meter, shown } from './basics.js';
 import { Empty } from './states.js';
 
@@ -46,9 +46,11 @@ export const time = <Row,>(title: string, value: (row: Row) => number | null, re
 export const share = <Row,>(title: string, value: (row: Row) => number | null, reason?: Reason<Row>) =>
   number(title, value, (percent) => <Meter percent={percent}>{formatPercent(percent)}</Meter>, reason);
 
-/** A change of time, in which more is worse. Under 2% is noise, and has no colour. */
+/** A change of time, in which more is worse. Under 2% is noise, and has no colour. Tenfold reads best as a factor. */
 export const timeChange = (percent: number) => (
-  <span class={Math.abs(percent) < 2 ? 'dim' : percent > 0 ? 'worse' : 'better'}>{formatChange(percent)}</span>
+  <span class={Math.abs(percent) < 2 ? 'dim' : percent > 0 ? 'worse' : 'better'}>
+    {percent < 900 ? formatChange(percent) : `${formatValue(1 + percent / 100)}×`}
+  </span>
 );
 
 /** The makers of columns, for one type of row. JSX cannot infer that type for them by itself. */

@@ -31,7 +31,7 @@ export interface Scene {
 }
 
 export const counterText = (value: number, unit: string): string =>
-  unit === 'B' ? formatBytes(value) : `${formatValue(value)} ${unit}`.trim();
+  unit === 'B' || unit === 'bytes' ? formatBytes(value) : `${formatValue(value)} ${unit}`.trim();
 
 /** Pixels from ticks, as `offset + scale * tick`. */
 export function scaleOf(view: View, { from, to, width }: Pick<Scene, 'from' | 'to' | 'width'>) {
@@ -103,7 +103,11 @@ export class Painter {
     this.fill(palette.line, 0, RULER - 1, width, 1);
     for (const { time } of ticks) this.fill(palette.line, Math.round(this.xOf(time)), 8, 1, RULER - 8);
     context.fillStyle = palette.dim;
-    for (const { time, label } of ticks) context.fillText(label, this.xOf(time) + 5, RULER / 2 + 1);
+    for (const { time, label } of ticks) {
+      const x = this.xOf(time) + 5;
+      // Half a label would read as another number.
+      if (x >= 0 && x + context.measureText(label).width <= width) context.fillText(label, x, RULER / 2 + 1);
+    }
   }
 
   /** Each name's colour as a pixel. Its opacity is low where a search does not match it. */

@@ -1,6 +1,6 @@
 import type { Change, TraceDiff } from '../../src/trace/diff.js';
 import { useAnswer } from '../api.js';
-import { capitalised, formatNumber, formatTime } from '../format.js';
+import { capitalised, formatTime, formatValue } from '../format.js';
 import { Card, Stat, Stats, shown } from '../parts/basics.js';
 import { Search, Select, searched } from '../parts/controls.js';
 import { Empty, Loaded, Warnings } from '../parts/states.js';
@@ -34,7 +34,7 @@ function Changes({ title, changes }: { title: string; changes: Change[] }) {
             (row) => row.name,
           ),
           text('Calls', (row) =>
-            [...new Set([row.before_calls, row.after_calls])].map((calls) => formatNumber(calls ?? 0)).join(' → '),
+            [...new Set([row.before_calls, row.after_calls])].map((calls) => formatValue(calls ?? 0)).join(' → '),
           ),
           time('Baseline', (row) => row.before_ns),
           time('This trace', (row) => row.after_ns),
@@ -78,7 +78,7 @@ export function Diff({ source, others }: TraceProps) {
                   label={capitalised(name)}
                   note={
                     <>
-                      {shown(change_percent, timeChange, NEW)} from {formatTime(before_ns)}
+                      {shown(change_percent, timeChange, NEW)} from {formatTime(before_ns).replace(' ', '\u00a0')}
                     </>
                   }
                 >

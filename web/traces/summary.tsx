@@ -1,6 +1,6 @@
 import { percentOf, sum } from '../../src/core/statistics.js';
 import type { GpuTime } from '../../src/trace/analyze/gpu-time.js';
-import { capitalised, formatCount, formatPercent, formatTime, plural, titleOf } from '../format.js';
+import { capitalised, formatCount, formatPercent, formatTime, plural, titleOf, withMicro } from '../format.js';
 import { Card, Facts, Finding, Meter, Prose, StackedBar, Stat, Stats, Swatch, shown } from '../parts/basics.js';
 import { Empty, Warnings } from '../parts/states.js';
 import { categoryColour } from '../timeline/colours.js';
@@ -60,7 +60,8 @@ export function SummaryView(props: TraceProps) {
       <Warnings warnings={warnings} />
       <div class={gpus.length > 0 ? 'columns leading' : undefined}>
         <Card title="Findings" note="by the time at stake" flush>
-          {findings.length === 0 && (
+          {findings.length === 0 && gpus.length === 0 && <Empty title="There is no GPU work to judge" />}
+          {findings.length === 0 && gpus.length > 0 && (
             <Empty title="Nothing stands out" hint="No rule found much time to win in this trace." />
           )}
           {findings.map(({ id, title, evidence, advice, time_ns, percent_of_span, at }) => (
@@ -71,7 +72,7 @@ export function SummaryView(props: TraceProps) {
               tag={`${formatTime(time_ns)}${percent_of_span === null ? '' : `, ${formatPercent(percent_of_span)}`}`}
               action={<a href={momentLink(source, at)}>Show in timeline</a>}
             >
-              <p>{capitalised(evidence)}</p>
+              <p>{capitalised(withMicro(evidence))}</p>
               <p class="dim">
                 <Prose text={advice} />
               </p>

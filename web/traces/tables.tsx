@@ -1,7 +1,7 @@
 import type { ComponentChild } from 'preact';
 import { IDLE_CAUSES } from '../../src/trace/analyze/idle.js';
 import type { Durations } from '../../src/trace/analyze/totals.js';
-import { capitalised, formatBytes, formatNumber, formatValue, titleOf } from '../format.js';
+import { capitalised, formatBytes, formatNumber, formatTime, formatValue, titleOf } from '../format.js';
 import { Card } from '../parts/basics.js';
 import { Select } from '../parts/controls.js';
 import { type Column, name, number, share, Table, text, time } from '../parts/table.js';
@@ -96,6 +96,8 @@ function tablesOf({ source, summary }: TraceProps): Record<string, ComponentChil
     ),
     Collectives: table(collectives.operations, [
       name('Collective', (row) => row.collective),
+      collectives.operations.some(({ group }) => group !== null) && text('Group', (row) => row.group),
+      number('Ranks', (row) => row.group_size, undefined, 'the trace does not state the group'),
       number('Size', (row) => row.size_bytes, formatBytes, UNSIZED),
       number('Calls', (row) => row.calls),
       time('Total', (row) => row.total_ns),
@@ -109,7 +111,7 @@ function tablesOf({ source, summary }: TraceProps): Record<string, ComponentChil
       time('Made others wait', (row) => row.caused_wait_ns),
     ]),
     'Critical path': table(summary.critical_path?.top, [
-      text('Part', (row) => row.part),
+      text('Part', (row) => capitalised(row.part)),
       name('Name', (row) => row.name ?? ''),
       number('Count', (row) => row.count),
       time('Total', (row) => row.total_ns),
@@ -154,6 +156,13 @@ function tablesOf({ source, summary }: TraceProps): Record<string, ComponentChil
   };
 }
 
+/** What a table covers, where that is less than the whole trace. */
+function noteOn(title: string, { critical_path: path }: TraceProps['summary']): string | undefined {
+  if (title !== 'Critical path' || !path) return undefined;
+  const what = path.step === null ? 'the whole trace' : `step ${path.step}`;
+  return `of ${what}${path.rank === null ? '' : ` on rank ${path.rank}`}, which takes ${formatTime(path.length_ns)}`;
+}
+
 export function SummaryTables(props: TraceProps) {
   const tables = Object.entries(tablesOf(props)).filter(([, table]) => table);
   const [title, table] = tables.find(([each]) => each === param('table')) ?? tables[0] ?? [];
@@ -161,6 +170,7 @@ export function SummaryTables(props: TraceProps) {
   return (
     <Card
       title={title}
+      note={noteOn(title, props.summary)}
       actions={<Select label="Table" name="table" value={title} options={tables.map(([each]) => [each, each])} />}
       flush
     >

@@ -1,7 +1,7 @@
 import { basename, dirname, normalize } from 'node:path';
 import type { JobSummary } from '../../agent/jobs/report.js';
 import { formatCount, formatNanoseconds } from '../../core/units.js';
-import type { CounterReport } from '../../counters/report.js';
+import type { CounterReport, Hotspot } from '../../counters/report.js';
 import type { Summary } from '../../trace/summary.js';
 import { failureOf } from './failure.js';
 import { Library } from './library.js';
@@ -26,6 +26,8 @@ async function addNode({ answers }: Archive, node: Node): Promise<void> {
   for (const name of ['fleet', 'doctor']) await add(`ui/${name}`);
 }
 
+const withFileName = (spot: Hotspot): Hotspot => ({ ...spot, source: spot.source && basename(spot.source) });
+
 /** The reader of a page has no use for its sender's folders, which can name people and projects. */
 function withoutFolders(answer: object, sources: Source[]): object {
   const named = sources.flatMap(({ paths }) => paths).map((path) => `${dirname(normalize(path))}/`);
@@ -36,7 +38,12 @@ function withoutFolders(answer: object, sources: Source[]): object {
     ...answer,
     path: path && basename(path),
     warnings: warnings?.map(hide),
-    hotspots: hotspots?.map((profile) => ({ ...profile, file: basename(profile.file) })),
+    hotspots: hotspots?.map((profile) => ({
+      ...profile,
+      file: basename(profile.file),
+      lines: profile.lines.map(withFileName),
+      instructions: profile.instructions.map(withFileName),
+    })),
     sources: files?.map((file) => ({ ...file, path: basename(file.path) })),
   };
 }

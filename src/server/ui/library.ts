@@ -3,13 +3,13 @@ import { analyze } from '../../counters/analyze.js';
 import { compareKernels } from '../../counters/baseline.js';
 import { termsOf } from '../../counters/catalogue/terms.js';
 import { familyOf } from '../../counters/gpu.js';
-import type { Comparison, CounterReport } from '../../counters/report.js';
+import type { CounterReport } from '../../counters/report.js';
 import { diffTraces } from '../../trace/diff.js';
 import { loadTrace } from '../../trace/load.js';
 import { remember } from '../../trace/part.js';
 import { summarize } from '../../trace/summary.js';
 import { flamesOf } from './flame.js';
-import type { KernelMetrics, Workload } from './protocol.js';
+import type { Baseline, KernelMetrics, Workload } from './protocol.js';
 import { sampleTrace } from './samples/trace.js';
 import { sampleWorkload } from './samples/workload.js';
 import type { Source } from './sources.js';
@@ -18,10 +18,23 @@ import { TIMELINE_VERBS, Timeline } from './timeline/timeline.js';
 const TOP = 200;
 const MAX_CHANGES = 1000;
 
+/** A spread would work out the lazy metrics, only to drop them. */
+function withoutMetrics<Kernel extends { metrics: unknown[] }>(kernel: Kernel): Kernel {
+  const metrics = { value: [], enumerable: true };
+  return Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(kernel), metrics }) as Kernel;
+}
+
+function compare(before: CounterReport, after: CounterReport): Baseline {
+  const [earlier, later] = [before, after].map(({ gpu }) => gpu.name ?? gpu.gfx ?? 'an unknown GPU');
+  return {
+    ...compareKernels(before, after, { lazyMetrics: true }),
+    warnings: earlier === later ? [] : [`the baseline ran on ${earlier}, and this run on ${later}`],
+  };
+}
+
 function overviewOf(report: CounterReport): Workload {
   const family = familyOf(report.gpu.gfx);
-  const kernels = report.kernels.map((kernel) => ({ ...kernel, metrics: [] }));
-  return { ...report, kernels, terms: family ? termsOf(family) : {} };
+  return { ...report, kernels: report.kernels.map(withoutMetrics), terms: family ? termsOf(family) : {} };
 }
 
 /** The workloads and traces that were opened. A request names one by its number, and so can reach no other file. */
@@ -38,7 +51,7 @@ export class Library {
     } else {
       const report = sample
         ? await sampleWorkload(sample)
-        : await analyze(paths[0] ?? '', { blocks: 'all', chip, onProgress });
+        : await analyze(paths[0] ?? '', { blocks: 'all', chip, lazyMetrics: true, onProgress });
       this.reports.set(id, report);
     }
   }
@@ -70,10 +83,10 @@ export class Library {
       if (verb === 'workload') return overviewOf(report);
       if (verb === 'metrics' && kernel) return { index: kernel.index, metrics: kernel.metrics } satisfies KernelMetrics;
       if (verb === 'baseline') {
-        const all = once<Comparison>(() => compareKernels(base(this.reports), report));
+        const all = once(() => compare(base(this.reports), report));
         const kernels = kernel
           ? all.kernels.filter(({ name }) => name === kernel.name)
-          : all.kernels.map((change) => ({ ...change, metrics: [] }));
+          : all.kernels.map(withoutMetrics);
         return { ...all, kernels };
       }
     }

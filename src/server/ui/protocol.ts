@@ -2,7 +2,7 @@
 import type { Place } from '../../agent/fleet/places.js';
 import type { FleetReport } from '../../agent/fleet/survey.js';
 import type { Status } from '../../agent/health/report.js';
-import type { CounterReport, KernelReport, MetricValue } from '../../counters/report.js';
+import type { Comparison, CounterReport, KernelReport, MetricValue } from '../../counters/report.js';
 import type { Diagnosis } from '../../doctor/diagnose.js';
 import type { PackedTrace } from './timeline/packed.js';
 
@@ -40,6 +40,7 @@ export interface Workload extends CounterReport {
   terms: Record<string, string>;
 }
 export type KernelMetrics = Pick<KernelReport, 'index'> & { metrics: MetricValue[] };
+export type Baseline = Comparison & Pick<CounterReport, 'warnings'>;
 
 export interface FlameNode {
   name: string;
