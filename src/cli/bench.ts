@@ -5,7 +5,7 @@ import { defaultDevices, openDevice } from '../compute/backends/open.js';
 import { bench, isWrong, rooflineCsv } from '../compute/tools/bench.js';
 import { InputError } from '../core/errors.js';
 import { toCsv } from '../io/csv-writer.js';
-import { writeAtomically } from '../io/write-atomically.js';
+import { writeOutput } from '../io/write-atomically.js';
 import { benchLines, benchTable } from '../terminal/compute/bench.js';
 import { note, print, printLines } from '../terminal/print.js';
 import { progressBar } from '../terminal/progress.js';
@@ -54,7 +54,7 @@ async function run(part: 'roofs' | 'transfers' | undefined, options: Options, co
   else if (format === 'csv') print(toCsv(benchTable(report)));
   else printLines(benchLines(report));
   if (path) {
-    writeAtomically(path, rooflineCsv(report));
+    writeOutput(path, rooflineCsv(report));
     note(`Wrote ${path}`);
   }
   if (report.results.some(isWrong)) process.exitCode = 1;

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { errorCause, InputError } from '../core/errors.js';
 import { VERSION } from '../core/version.js';
-import { writeAtomically } from '../io/write-atomically.js';
+import { writeOutput } from '../io/write-atomically.js';
 import { LibraryThread } from '../server/ui/library-thread.js';
 import type { Node } from '../server/ui/node.js';
 import type { Session } from '../server/ui/protocol.js';
@@ -34,7 +34,7 @@ async function writePage(showing: Showing, path: string, check: () => void): Pro
   );
   check();
   try {
-    writeAtomically(path, page);
+    writeOutput(path, page);
   } catch (error) {
     throw new InputError(`cannot write ${path}: ${errorCause(error)}`);
   }

@@ -1,10 +1,26 @@
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
 import { type AgentConfig, readToken } from '../agent/config.js';
 import { InputError } from '../core/errors.js';
 
 const MIN_TOKEN_LENGTH = 16;
 
 export const NEEDS_CREDENTIALS = "a change needs the agent's Unix socket, its token or a client certificate";
+
+/**
+ * Whether a Host header can only mean this machine. A web page that points its own domain at loopback could
+ * otherwise read a server that listens nowhere else.
+ */
+export function isLocalHost(header = ''): boolean {
+  const name = header.toLowerCase().replace(/:\d*$/, '');
+  return (
+    !name.includes('.') ||
+    isIP(name.replace(/^\[|\]$/g, '')) > 0 ||
+    name.endsWith('.localhost') ||
+    name === hostname().toLowerCase()
+  );
+}
 
 export interface TlsFiles {
   cert: Buffer;

@@ -9,7 +9,7 @@ import { renderScrape } from '../agent/metrics/sink.js';
 import { errorCause, InputError } from '../core/errors.js';
 import { sum } from '../core/statistics.js';
 import { writeAtomically } from '../io/write-atomically.js';
-import type { Access } from './access.js';
+import { type Access, isLocalHost } from './access.js';
 import { bindAddress, bindSocket } from './bind.js';
 
 const LIMITS = { headersTimeout: 10_000, requestTimeout: 30_000, keepAliveTimeout: 65_000, maxHeaderSize: 16_384 };
@@ -71,10 +71,15 @@ export async function serveHttp(agent: Agent, access: Access): Promise<string> {
   const listener = listeners(agent);
   const hasCertificate = ({ socket }: IncomingMessage): boolean =>
     access.tls?.ca !== undefined && (socket as TLSSocket).authorized;
-  const tcp = await tcpServer(
-    access,
-    listener(async (request) => hasCertificate(request) || access.accepts(request.headers.authorization)),
-  );
+  const overTcp = listener(async (request) => hasCertificate(request) || access.accepts(request.headers.authorization));
+  const checksHost = !access.tls && /^(127\.|::1$|localhost$)/i.test(config.listen.host);
+  const tcp = await tcpServer(access, (request, response) => {
+    if (!checksHost || isLocalHost(request.headers.host)) overTcp(request, response);
+    else
+      reply(response, 403, [
+        Buffer.from('On loopback, the agent answers only to an address or to the name of this machine.\n'),
+      ]);
+  });
   const local = createServer(
     LIMITS,
     listener(async () => true),

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { get } from 'node:http';
 import { request } from 'node:https';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -28,6 +29,18 @@ describe('the API', () => {
     expect(agent.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
     for (const file of ['agent.sock', 'jobs.db', 'history.db'])
       expect(statSync(join(agent.dataDir, file)).mode & 0o777).toBe(0o600);
+  });
+
+  test("on loopback, is not read under another machine's domain", async () => {
+    const status = (path, host) =>
+      new Promise((resolve) =>
+        get(agent.url + path, { headers: { host } }, (reply) => resolve(reply.resume().statusCode)),
+      );
+    for (const path of ['/metrics', '/api/v1/jobs']) {
+      expect(await status(path, 'rebound.example:9401')).toBe(403);
+      for (const host of ['localhost:8000', '[::1]:9401', '127.0.0.1', 'node17:9401'])
+        expect(await status(path, host)).toBe(200);
+    }
   });
 
   test('takes a change only with the token or on the socket', async () => {
