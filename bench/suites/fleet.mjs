@@ -19,7 +19,7 @@ const logs = scratch();
 for (const lines of [1e5, 1e6]) writeFileSync(join(logs, `${lines}`), kernelLog(lines));
 const local = timeCommands(
   {
-    health: tolerant('health', '--root', stageModel('mi300x')),
+    health: tolerant('health', '--root', stageModel('mi300x').root),
     log: tolerant('health', '--kernel-log', join(logs, `${1e5}`)),
     tenfold: tolerant('health', '--kernel-log', join(logs, `${1e6}`)),
   },
