@@ -36,7 +36,8 @@ describe.skipIf(!hasProgram('perf'))('with real perf', () => {
     ]).toEqual([true, true, true, true]);
 
     // The samples of the busy child lie between the readings before its start and after its end.
-    const child = trace.processes.findIndex(({ name }) => name === 'node');
+    // From version 24, Node renames its main thread.
+    const child = trace.processes.findIndex(({ name }) => /^node$|MainThread/.test(name));
     const times = (process) =>
       trace.counters.find((counter) => counter.process === process && counter.name === 'memory').times;
     const [own, root] = [times(child), times(trace.processes.findIndex(({ name }) => name === 'sh'))];
