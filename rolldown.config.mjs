@@ -35,7 +35,7 @@ const quickStart = {
 
 // Left alone, what most commands share falls into some thirty small files, and each costs time to load.
 const groups = [
-  { name: 'core', test: /src.core.(errors|clock|printable|reading|suggest|units)\.ts/, priority: 2 },
+  { name: 'core', test: /src.core.(errors|clock|printable|reading|statistics|suggest|units)\.ts/, priority: 2 },
   { name: 'tables', test: /src.terminal.(style|text|table)\.ts/, priority: 1 },
   { name: 'device', test: /src.device.(absence|machine|monitor|select)\.ts/ },
 ];

@@ -7,7 +7,7 @@ import { unifiedDiff } from '../hipify/diff.js';
 import { type Input, listInputs, type OnSkip, STDIN } from '../hipify/inputs.js';
 import { type FileFacts, type PortedFile, portFiles } from '../hipify/port.js';
 import { buildReport, type PortReport } from '../hipify/report.js';
-import { writeCopy, writeInPlace, writeOutput } from '../hipify/write.js';
+import { writeCopy, writeInPlace, writePorted } from '../hipify/write.js';
 import { toCsv } from '../io/csv-writer.js';
 import { findingLine, findingsTable, reportLines } from '../terminal/hipify/report.js';
 import { statisticsLines } from '../terminal/hipify/statistics.js';
@@ -79,7 +79,7 @@ function write(inputs: Input[], files: PortedFile[], options: HipifyOptions): st
     writeCopy(inputs, new Map(changed.map(({ input, after }) => [input, after])), options.out, options.force ?? false);
     return `${options.out} has ${plural(inputs.length, 'file')}, ${formatCount(changed.length)} of them translated.`;
   }
-  if (options.outputFile !== undefined) for (const file of files) writeOutput(file, options.outputFile);
+  if (options.outputFile !== undefined) for (const file of files) writePorted(file, options.outputFile);
   return undefined;
 }
 

@@ -2,7 +2,7 @@ import { MachineError } from '../core/errors.js';
 import { isMissing, valueOr } from '../core/reading.js';
 import { identifyProduct } from '../hardware/products.js';
 import type { Host } from '../host/host.js';
-import { namesIn, readInteger, readText } from '../host/text.js';
+import { namesIn, readInteger, textOf } from '../host/text.js';
 import { AMD_VENDOR, DRM } from './discover.js';
 import type { Gpu } from './gpu.js';
 
@@ -73,7 +73,7 @@ export function accessWarnings(host: Host, gpus: readonly Gpu[]): string[] {
   });
   const facts = path && valueOr(host.stat(path), undefined);
   if (!facts) return [];
-  const groups = valueOr(readText(host, '/etc/group'), '').split('\n');
+  const groups = textOf(host, '/etc/group').split('\n');
   const group = groups.map((row) => row.split(':')).find(([, , gid]) => gid === String(facts.gid))?.[0] ?? facts.gid;
   return [
     `this user may not open ${path}, which belongs to group ${group}, so programs cannot use the GPU. ` +

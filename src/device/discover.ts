@@ -3,7 +3,7 @@ import { hex } from '../core/units.js';
 import { gfxFromGcVersion, gfxFromKfdVersion } from '../hardware/gfx-target.js';
 import { identifyProduct } from '../hardware/products.js';
 import type { Host } from '../host/host.js';
-import { namesIn, parsePairs, readInteger, readText } from '../host/text.js';
+import { namesIn, parsePairs, readInteger, textOf } from '../host/text.js';
 import type { Gpu, Partition } from './gpu.js';
 import { KFD, type KfdNode, kfdLocation, readKfdNodes } from './kfd.js';
 import { hipDevices } from './visible-devices.js';
@@ -23,10 +23,8 @@ interface Device {
   nodes: KfdNode[];
 }
 
-const textIn = (host: Host, path: string): string => valueOr(readText(host, path), '');
-
 function pciDevice(host: Host, path: string): Device | undefined {
-  const uevent = parsePairs(textIn(host, `${path}/uevent`), '=');
+  const uevent = parsePairs(textOf(host, `${path}/uevent`), '=');
   const ids = /^([\da-f]{4}):([\da-f]{4})$/i.exec(uevent.get('PCI_ID') ?? '');
   const id = (at: number, file: string): number | undefined =>
     ids ? Number(`0x${ids[at]}`) : readInteger(host, `${path}/${file}`);
@@ -117,7 +115,7 @@ function partitionOf(node: KfdNode, device: Device, serial: string | undefined):
 function describe(host: Host, device: Device, index: number, mayOpen: (renderNode: string | null) => boolean): Gpu {
   const { bdf, path, deviceId, nodes } = device;
   const files = new Set(namesIn(host, path));
-  const text = (file: string): string => (files.has(file) ? textIn(host, `${path}/${file}`) : '');
+  const text = (file: string): string => (files.has(file) ? textOf(host, `${path}/${file}`) : '');
   const revision = files.has('revision') ? readInteger(host, `${path}/revision`) : undefined;
   const product = deviceId === undefined ? undefined : identifyProduct(deviceId, revision);
   const properties = nodes[0]?.properties;
@@ -170,4 +168,4 @@ export function discoverGpus(host: Host): Gpu[] {
 
 /** A text that changes when a GPU comes, goes or is partitioned anew. */
 export const layoutSignature = (host: Host): string =>
-  [namesIn(host, DRM), namesIn(host, `${KFD}/topology/nodes`), textIn(host, `${KFD}/topology/generation_id`)].join('|');
+  [namesIn(host, DRM), namesIn(host, `${KFD}/topology/nodes`), textOf(host, `${KFD}/topology/generation_id`)].join('|');

@@ -1,4 +1,4 @@
-import { isMissing, mapReading, type Reading, valueOr } from '../core/reading.js';
+import { isMissing, mapReading, type Reading } from '../core/reading.js';
 import {
   HSMP_ASK,
   HSMP_DEVICE,
@@ -9,7 +9,7 @@ import {
   type HsmpMessage,
 } from '../hardware/hsmp.js';
 import type { Host } from '../host/host.js';
-import { namesIn, parsePairs, readInteger, readText } from '../host/text.js';
+import { namesIn, parsePairs, readInteger, readText, textOf } from '../host/text.js';
 
 const HWMON = '/sys/class/hwmon';
 /** Newer kernels show these in hwmon too, in microwatts. */
@@ -39,7 +39,7 @@ export class Cpus {
     this.sensors = (isLoaded ? namesIn(host, HWMON) : [])
       .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
       .filter((name) => readText(host, `${HWMON}/${name}/name`) === 'amd_hsmp_hwmon');
-    const threads = isLoaded ? valueOr(readText(host, '/proc/cpuinfo'), '').split('\n\n') : [];
+    const threads = isLoaded ? textOf(host, '/proc/cpuinfo').split('\n\n') : [];
     const seen = new Set<string>();
     for (const text of threads) {
       const thread = parsePairs(text.replace(/[ \t]+:/g, ':'), ':');

@@ -1,7 +1,7 @@
-import { isMissing, valueOr } from '../core/reading.js';
+import { isMissing } from '../core/reading.js';
 import { hex } from '../core/units.js';
 import type { Host } from '../host/host.js';
-import { numbersIn, parseCount, parseInteger, parsePairs, readCount, readText } from '../host/text.js';
+import { numbersIn, parseCount, parseInteger, parsePairs, readCount, readText, textOf } from '../host/text.js';
 
 export const KFD = '/sys/class/kfd/kfd';
 export const KFD_NODES = `${KFD}/topology/nodes`;
@@ -58,7 +58,7 @@ export function readKfdEntries(
   folder: 'io_links' | 'p2p_links' | 'mem_banks' | 'caches',
 ): KfdProperties[] {
   const path = `${KFD_NODES}/${node}/${folder}`;
-  return numbersIn(host, path).map((at) => new KfdProperties(valueOr(readText(host, `${path}/${at}/properties`), '')));
+  return numbersIn(host, path).map((at) => new KfdProperties(textOf(host, `${path}/${at}/properties`)));
 }
 
 /** Where a GPU node sits on the bus. A partition's number is in the function bits, or else in the top four. */

@@ -1,4 +1,5 @@
 // The child process behind `watch`. A hung GPU may block it for good, and its parent then starts another.
+import { sharedClockMs } from '../core/clock.js';
 import { errorCause, GfxkitError } from '../core/errors.js';
 import { isMissing } from '../core/reading.js';
 import type { Host } from '../host/host.js';
@@ -34,8 +35,6 @@ const SLOW_READ_MS = { least: 40, most: 500 };
 
 let host: Host | undefined;
 let started: Promise<Sampling | undefined> | undefined;
-
-const sharedClockMs = (): number => Number(process.hrtime.bigint()) / 1e6;
 
 function send(message: FromSampler, then?: () => void): void {
   process.send?.(message, undefined, undefined, () => then?.());

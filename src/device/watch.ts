@@ -2,9 +2,8 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import { monotonicMs } from '../core/clock.js';
 import { type GfxkitError, InputError, MachineError } from '../core/errors.js';
-import { valueOr } from '../core/reading.js';
 import { LiveHost } from '../host/live-host.js';
-import { readText } from '../host/text.js';
+import { textOf } from '../host/text.js';
 import { workerPath } from '../io/worker-path.js';
 import { FIELDS, type FieldName } from './fields/catalogue.js';
 import type { Gpu } from './gpu.js';
@@ -104,7 +103,7 @@ export class Watch<Name extends FieldName = FieldName> {
   }
 
   private look(): void {
-    const step = stepIn(valueOr(readText(new LiveHost(), `/proc/${this.child?.pid}/comm`), ''));
+    const step = stepIn(textOf(new LiveHost(), `/proc/${this.child?.pid}/comm`));
     this.stuck = { step, looks: step === this.stuck.step ? this.stuck.looks + 1 : 1 };
     const hasSlowField = this.options.fields?.some((name) => FIELDS[name]?.pace === 'slow') || this.options.wake;
     if (this.stuck.looks < (typeof step === 'number' && !hasSlowField ? LOOKS_AT_A_GPU : LOOKS_AT_SLOW_WORK)) {

@@ -4,10 +4,11 @@ import { isMissing } from '../core/reading.js';
 import { type MachineOptions, openHost } from '../device/machine.js';
 import { MASK_VARIABLES } from '../device/visible-devices.js';
 import type { Host } from '../host/host.js';
+import { textOf } from '../host/text.js';
 import { type Machine, readMachine } from './machine/machine.js';
 import type { RocmInstall } from './machine/rocm.js';
 import { type Support, supportOf } from './machine/support.js';
-import { doctorView, textOf } from './machine/view.js';
+import { doctorView } from './machine/view.js';
 import type { Finding } from './rules/rule.js';
 import { RULES, rootCausesFirst } from './rules/rules.js';
 

@@ -1,6 +1,6 @@
 import { COMMON_NAMES } from '../core/common-names.js';
 import type { Host } from '../host/host.js';
-import { textOf } from './machine/view.js';
+import { textOf } from '../host/text.js';
 
 const PATTERNS: [RegExp, string][] = [
   [/(\/(?:home|Users|users)\/|[A-Z]:\\Users\\)[^/\\\s:"']+/g, '$1USER'],

@@ -7,6 +7,12 @@ export function gfxFromKfdVersion(version: number): string | undefined {
   return `gfx${major}${minor.toString(16)}${stepping.toString(16)}`;
 }
 
+/** The target that a value of HSA_OVERRIDE_GFX_VERSION names: 10.3.0 is gfx1030. */
+export function overriddenTarget(value = ''): string | undefined {
+  const [, major, minor = 0, stepping = 0] = /^(\d+)\.(\d+)\.(\d+)$/.exec(value)?.map(Number) ?? [];
+  return major ? gfxFromKfdVersion(major * 10_000 + minor * 100 + stepping) : undefined;
+}
+
 // From kgd2kfd_probe() in Linux's amdkfd/kfd_device.c. The hardware's numbering is not the compiler's.
 const KFD_VERSION_OF_GC: Record<string, number> = {
   '9.0.1': 90000,

@@ -1,3 +1,4 @@
+import { sum } from '../core/statistics.js';
 import { HIP_VERSION } from './catalogue.js';
 import type { FileFacts } from './port.js';
 import { FINDING_KINDS, type Finding, type FindingKind } from './review/finding.js';
@@ -34,7 +35,6 @@ export interface PortReport {
 }
 
 export const countUses = (renames: readonly Rename[]): number => renames.reduce((sum, { count }) => sum + count, 0);
-const total = (counts: number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
 export interface ReportOptions {
   /** Names that need no finding. */
@@ -56,11 +56,11 @@ export function buildReport(all: readonly FileFacts[], { allowed, rewritten, war
   const counts = Object.fromEntries(
     Object.keys(FINDING_KINDS).map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
   ) as Record<FindingKind, number>;
-  const translated = total(files.map((file) => file.translated_count));
+  const translated = sum(files.map((file) => file.translated_count));
   const uses = translated + counts.unsupported_api;
   const summary = {
     file_count: files.length,
-    line_count: total(files.map((file) => file.lines)),
+    line_count: sum(files.map((file) => file.lines)),
     changed_file_count: files.filter((file) => file.changed).length,
     flagged_file_count: files.filter((file) => file.finding_count > 0).length,
     translated_count: translated,

@@ -10,11 +10,10 @@ import {
   rmSync,
   statSync,
   symlinkSync,
-  writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCause, InputError } from '../core/errors.js';
-import { writeAtomically } from '../io/write-atomically.js';
+import { writeAtomically, writeOutput } from '../io/write-atomically.js';
 import type { Input } from './inputs.js';
 import type { PortedFile } from './port.js';
 
@@ -45,14 +44,13 @@ export function writeInPlace({ input, before, after }: PortedFile): void {
 }
 
 /** Writes one translation to the file that the user named, which may be a link or a device. */
-export function writeOutput({ input, after }: PortedFile, path: string): void {
+export function writePorted({ input, after }: PortedFile, path: string): void {
   writing(path, () => {
     const [target, source] = [path, input.path].map((file) => statSync(file, { throwIfNoEntry: false }));
-    if (!target) writeAtomically(path, after);
-    else if (!target.isFile()) writeFileSync(path, after);
-    else if (target.ino === source?.ino && target.dev === source.dev) {
+    if (target?.isFile() && target.ino === source?.ino && target.dev === source.dev) {
       throw new Error('it is the input, and only --in-place keeps a backup');
-    } else writeAtomically(realpathSync(path), after, { like: target });
+    }
+    writeOutput(path, after);
   });
 }
 

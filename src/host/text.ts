@@ -10,6 +10,9 @@ export function decodeText(bytes: Buffer): string {
 
 export const readText = (host: Host, path: string): Reading<string> => mapReading(host.read(path), decodeText);
 
+/** A file's text, or none where it cannot be read. */
+export const textOf = (host: Host, path: string): string => valueOr(readText(host, path), '');
+
 /** The names in a folder, or none where it cannot be listed. */
 export const namesIn = (host: Host, path: string): string[] => valueOr(host.list(path), []);
 

@@ -1,9 +1,9 @@
-import { valueOr } from '../../core/reading.js';
+import { sum } from '../../core/statistics.js';
 import { mean, present } from '../../device/fields/field.js';
 import type { GpuPulse, GpuSample } from '../../device/sampler.js';
 import type { Frame, Pulse } from '../../device/sampler-protocol.js';
 import { LiveHost } from '../../host/live-host.js';
-import { readText } from '../../host/text.js';
+import { textOf } from '../../host/text.js';
 import { AT, gapAfterMs, HISTORY_FIELDS } from '../pulse.js';
 import type { JobGpu, JobState, Joules, Sums } from './state.js';
 import type { Target } from './targets.js';
@@ -18,7 +18,7 @@ let boot: string | undefined;
 
 /** The monotonic clock is the real machine's, whichever machine is sampled. */
 function bootId(): string {
-  boot ??= valueOr(readText(new LiveHost(), '/proc/sys/kernel/random/boot_id'), '');
+  boot ??= textOf(new LiveHost(), '/proc/sys/kernel/random/boot_id');
   return boot;
 }
 
@@ -81,7 +81,7 @@ function ownValues({ partitions: own }: JobGpu, pulse: GpuPulse, sample: GpuSamp
   const used = present(held.map(({ metrics }) => metrics.vram_used_bytes));
   return pulse.values
     .with(AT.gfx_activity_percent, mean(held.map(({ at }) => pulse.partitions?.[at] ?? null)) ?? null)
-    .with(AT.vram_used_bytes, used.length > 0 ? used.reduce((a, b) => a + b) : null);
+    .with(AT.vram_used_bytes, used.length > 0 ? sum(used) : null);
 }
 
 interface Interval {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { constants, hostname } from 'node:os';
+import { sharedClockMs } from '../../core/clock.js';
 import { errorCode, type GfxkitError, InputError, MachineError } from '../../core/errors.js';
 import type { FieldName } from '../../device/fields/catalogue.js';
 import type { Gpu } from '../../device/gpu.js';
@@ -73,7 +74,7 @@ export async function runJob(
     const exit_status = await runToEnd(command);
     // If the sampler has failed for good, the rest of the job is a gap.
     if (!(await watch.refresh())) {
-      const now = { time_ms: Date.now(), monotonic_ms: Number(process.hrtime.bigint()) / 1e6, gpus: [] };
+      const now = { time_ms: Date.now(), monotonic_ms: sharedClockMs(), gpus: [] };
       advanceJob(job, { ...latest, pulses: [now] }, intervalMs, othersOn);
     }
     return { ...reportJob({ ...job, endedMs: job.last.timeMs }), exit_status };

@@ -1,7 +1,6 @@
-import { valueOr } from '../../core/reading.js';
 import { formatBytes } from '../../core/units.js';
 import type { Host } from '../../host/host.js';
-import { namesIn, readInteger, readText } from '../../host/text.js';
+import { namesIn, readInteger, textOf } from '../../host/text.js';
 import { type Choice, parseChoices } from '../parse/choices.js';
 import { type Action, Refusal } from './action.js';
 import type { Target } from './target.js';
@@ -15,8 +14,6 @@ const GTT_FILE = `${MODPROBE}/zz-gfxkit-gtt.conf`;
 const TTM_MODULES = ['amdttm', 'amd_ttm', 'ttm'];
 const AFTER_REBOOT =
   'it takes effect once the initramfs is rebuilt (`update-initramfs -u` or `dracut -f`) and the machine rebooted';
-
-const textOf = (host: Host, path: string): string => valueOr(readText(host, path), '');
 
 /** The size in an option's name, such as "High (32 GB)". */
 function bytesOf({ name }: Choice): number | undefined {

@@ -1,4 +1,5 @@
 import { isMissing, Missing, type Reading } from '../../core/reading.js';
+import { sum } from '../../core/statistics.js';
 import { absent, type GpuReader } from '../reader.js';
 
 /** One value for each die, engine or link, with null where that one has none. */
@@ -149,5 +150,5 @@ export const present = (series: Series): number[] => series.filter((value) => va
 
 export function mean(series: Series): number | undefined {
   const values = present(series);
-  return values.length > 0 ? values.reduce((sum, value) => sum + value) / values.length : undefined;
+  return values.length > 0 ? sum(values) / values.length : undefined;
 }

@@ -1,4 +1,5 @@
 import { isMissing, Missing, mapReading, type Reading } from '../../core/reading.js';
+import { sum } from '../../core/statistics.js';
 import { decodeText } from '../../host/text.js';
 import { type BadPage, type ErrorCounts, parseBadPages, parseErrorCounts } from '../parse/ras.js';
 import { absent, type GpuReader } from '../reader.js';
@@ -45,7 +46,7 @@ function byBlock(kind: keyof ErrorCounts, whole = false): Source<Record<string, 
 
 const ERRORS = { ...STEADY, ...COUNTER };
 const total = (meaning: string, kind: keyof ErrorCounts) =>
-  field(meaning, [refine(byBlock(kind, true), (blocks) => Object.values(blocks).reduce((a, b) => a + b))], ERRORS);
+  field(meaning, [refine(byBlock(kind, true), (blocks) => sum(Object.values(blocks)))], ERRORS);
 const eachBlock = (meaning: string, kind: keyof ErrorCounts) =>
   field(meaning, [byBlock(kind)], { ...ERRORS, each: 'block' });
 const pages = (meaning: string, state: BadPage['state']) =>

@@ -1,6 +1,6 @@
-import { isMissing, type Missing, valueOr } from '../../core/reading.js';
+import { isMissing, type Missing } from '../../core/reading.js';
 import type { Host, KernelLog } from '../../host/host.js';
-import { readText } from '../../host/text.js';
+import { textOf } from '../../host/text.js';
 import { type Incident, IncidentGrouper } from './incidents.js';
 import { parseLine } from './line.js';
 
@@ -9,7 +9,7 @@ const MAX_INCIDENTS = 200;
 /** Seconds on the log's clock. That stops while a machine sleeps, as the monotonic one does and /proc/uptime does not. */
 function logClock(host: Host): number {
   // It is read on this machine too, so that a snapshot has it.
-  const uptime = Number.parseFloat(valueOr(readText(host, '/proc/uptime'), ''));
+  const uptime = Number.parseFloat(textOf(host, '/proc/uptime'));
   return host.kind === 'live' ? process.hrtime()[0] : uptime;
 }
 

@@ -1,6 +1,6 @@
 import { valueOr } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
-import { namesIn, numbersIn, readText } from '../../host/text.js';
+import { namesIn, numbersIn, textOf } from '../../host/text.js';
 
 /** Every process is looked at again within this time. */
 const ROUND_MS = 25_000;
@@ -23,7 +23,7 @@ function descriptorsOf(host: Host, pid: number): GpuDescriptors | undefined {
     found.hasKfd ||= target === '/dev/kfd';
   }
   if (found.drm.length === 0 && !found.hasKfd) return undefined;
-  return { ...found, isSeatManager: SEAT_MANAGER.test(valueOr(readText(host, `/proc/${pid}/comm`), '')) };
+  return { ...found, isSeatManager: SEAT_MANAGER.test(textOf(host, `/proc/${pid}/comm`)) };
 }
 
 /**

@@ -1,6 +1,5 @@
-import { valueOr } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
-import { parseInteger, readText } from '../../host/text.js';
+import { parseInteger, textOf } from '../../host/text.js';
 
 const MAX_COMMAND_LENGTH = 4096;
 /** Counted from the first field after the name in /proc/PID/stat. */
@@ -26,7 +25,7 @@ export const UNKNOWN_PROCESS: ProcessIdentity = {
   start_ticks: null,
 };
 
-const procText = (host: Host, pid: number, file: string): string => valueOr(readText(host, `/proc/${pid}/${file}`), '');
+const procText = (host: Host, pid: number, file: string): string => textOf(host, `/proc/${pid}/${file}`);
 
 export function startTicksIn(stat: string): number | null {
   // The name in parentheses may hold anything, parentheses included.
@@ -45,7 +44,7 @@ export function containerIn(cgroup: string): string | null {
 
 /** User names by id, from /etc/passwd. Users from a directory service are not there, and show as their number. */
 export function readUsers(host: Host): Map<number, string> {
-  const rows = valueOr(readText(host, '/etc/passwd'), '').split('\n');
+  const rows = textOf(host, '/etc/passwd').split('\n');
   return new Map(
     rows
       .map((row) => row.split(':'))

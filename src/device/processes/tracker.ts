@@ -1,6 +1,7 @@
 import { Missing, type Reading, valueOr } from '../../core/reading.js';
+import { sum } from '../../core/statistics.js';
 import type { Host } from '../../host/host.js';
-import { readText } from '../../host/text.js';
+import { textOf } from '../../host/text.js';
 import type { Gpu } from '../gpu.js';
 import { type DrmClient, parseFdinfo } from '../parse/fdinfo.js';
 import { DescriptorScan, type GpuDescriptors } from './descriptors.js';
@@ -55,7 +56,7 @@ function isInUse(holder: Holder, { engineNs, vramBytes = 0 }: DrmClient): boolea
 
 function total<T>(items: readonly T[], value: (item: T) => number | undefined): number | null {
   const values = items.map(value).filter((each) => each !== undefined);
-  return values.length > 0 ? values.reduce((a, b) => a + b) : null;
+  return values.length > 0 ? sum(values) : null;
 }
 
 function engineTimes(clients: readonly DrmClient[]): Record<string, number> | null {
@@ -90,7 +91,7 @@ export class ProcessTracker {
     const rank = (pid: number): number => (this.computePids.has(pid) ? 0 : open.get(pid)?.isSeatManager ? 2 : 1);
     for (const [pid, { drm, hasKfd }] of [...open].sort(([a], [b]) => rank(a) - rank(b) || a - b)) {
       const clients = drm.flatMap((descriptor) => {
-        const client = parseFdinfo(valueOr(readText(this.host, `/proc/${pid}/fdinfo/${descriptor}`), ''));
+        const client = parseFdinfo(textOf(this.host, `/proc/${pid}/fdinfo/${descriptor}`));
         const key = `${client?.bdf} ${client?.id ?? `${pid}/${descriptor}`}`;
         return client && !counted.has(key) && counted.add(key) ? [client] : [];
       });

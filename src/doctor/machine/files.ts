@@ -1,6 +1,5 @@
 import type { Host } from '../../host/host.js';
-import { namesIn } from '../../host/text.js';
-import { textOf } from './view.js';
+import { namesIn, textOf } from '../../host/text.js';
 
 export const pathsIn = (host: Host, folder: string, name = /./): string[] =>
   namesIn(host, folder)

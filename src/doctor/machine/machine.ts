@@ -1,6 +1,7 @@
 import { matchTargets } from '../../binary/target-id.js';
-import { gfxFromKfdVersion } from '../../hardware/gfx-target.js';
+import { overriddenTarget } from '../../hardware/gfx-target.js';
 import type { Host } from '../../host/host.js';
+import { textOf } from '../../host/text.js';
 import { type Card, readCards, workingCards } from './hardware.js';
 import { type Python, readPython, torchCoverage } from './python.js';
 import { type Coverage, type Rocm, readRocm, rocblasCoverage, systemLibraryFolders } from './rocm.js';
@@ -13,7 +14,6 @@ import {
   readDriver,
   readOperatingSystem,
 } from './system.js';
-import { textOf } from './view.js';
 
 /** What several rules need. A rule reads anything else from `host`. */
 export interface Machine {
@@ -33,20 +33,10 @@ export interface Machine {
   torchLibraries: Coverage[];
 }
 
-/** "10.3.0" as gfx1030. */
-export function overriddenTarget(value: string | undefined): string | undefined {
-  const [major = 0, minor = 0, stepping = 0] =
-    /^(\d+)\.(\d+)\.(\d+)$/
-      .exec(value?.trim() ?? '')
-      ?.slice(1)
-      .map(Number) ?? [];
-  return gfxFromKfdVersion(major * 10_000 + minor * 100 + stepping);
-}
-
 /** The target whose code the runtime would load on a card. */
 export function runningTarget({ env }: Host, { gfx, partitions }: Card): string | null {
   const own = partitions[0] && env[`HSA_OVERRIDE_GFX_VERSION_${partitions[0].kfd_node}`];
-  return overriddenTarget(own || env.HSA_OVERRIDE_GFX_VERSION) ?? gfx;
+  return overriddenTarget((own || env.HSA_OVERRIDE_GFX_VERSION)?.trim()) ?? gfx;
 }
 
 export const covers = ({ targets }: Coverage, gfx: string): boolean => matchTargets(gfx, targets).coverage !== 'none';

@@ -2,11 +2,11 @@
 import { posix } from 'node:path';
 import { isMissing, valueOr } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
-import { namesIn } from '../../host/text.js';
+import { namesIn, textOf } from '../../host/text.js';
 import { compareVersions } from '../versions.js';
 import { foldersOf, pathsIn } from './files.js';
 import { type Coverage, rocblasCoverage } from './rocm.js';
-import { exists, factOf, textOf } from './view.js';
+import { exists, factOf } from './view.js';
 
 export interface Torch {
   folder: string;

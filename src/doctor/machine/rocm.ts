@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { valueOr } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
-import { namesIn } from '../../host/text.js';
+import { namesIn, textOf } from '../../host/text.js';
 import { foldersOf, grep, pathsIn } from './files.js';
-import { exists, textOf } from './view.js';
+import { exists } from './view.js';
 
 export interface RocmInstall {
   path: string;

@@ -1,9 +1,9 @@
+import { textOf } from '../../host/text.js';
 import { type Compatibility, compat } from '../compat/evaluate.js';
 import { tableName } from '../compat/names.js';
 import { type Combination, unique } from '../compat/question.js';
 import type { Card } from './hardware.js';
 import type { Machine } from './machine.js';
-import { textOf } from './view.js';
 
 export interface Support extends Pick<Compatibility, 'verdict' | 'reasons' | 'checks' | 'nearest'> {
   combination: Combination;

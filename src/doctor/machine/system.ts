@@ -1,7 +1,7 @@
 import type { Host } from '../../host/host.js';
-import { namesIn, parsePairs } from '../../host/text.js';
+import { namesIn, parsePairs, textOf } from '../../host/text.js';
 import { grep } from './files.js';
-import { exists, textOf } from './view.js';
+import { exists } from './view.js';
 
 export interface OperatingSystem {
   /** For people. */

@@ -2,7 +2,7 @@
 // shell profile and not its secrets, and a library's targets and not its gigabytes.
 import { type LibraryFact, libraryFact } from '../../binary/facts.js';
 import { errorCause, errorCode } from '../../core/errors.js';
-import { isMissing, Missing, mapReading, type Reading, valueOr } from '../../core/reading.js';
+import { isMissing, Missing, mapReading, type Reading } from '../../core/reading.js';
 import type { Host } from '../../host/host.js';
 import { readText } from '../../host/text.js';
 
@@ -72,4 +72,3 @@ export function factOf(host: Host, library: string, fact: LibraryFact, argument 
 export const exists = (host: Host, path: string): boolean => !isMissing(host.stat(path));
 
 /** Empty where the file cannot be read. */
-export const textOf = (host: Host, path: string): string => valueOr(readText(host, path), '');

@@ -2,12 +2,12 @@
 import { isMissing, Missing, valueOr } from '../../core/reading.js';
 import { formatBytes } from '../../core/units.js';
 import type { FileFacts, Host } from '../../host/host.js';
-import { parsePairs } from '../../host/text.js';
+import { parsePairs, textOf } from '../../host/text.js';
 import { unique } from '../compat/question.js';
 import { pathsIn, quoted } from '../machine/files.js';
 import { agentsOf } from '../machine/hardware.js';
 import type { Machine } from '../machine/machine.js';
-import { exists, textOf } from '../machine/view.js';
+import { exists } from '../machine/view.js';
 import { type Rule, rocmIssue } from './rule.js';
 
 /** What an id from outside a user namespace shows as. */

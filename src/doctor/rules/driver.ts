@@ -1,11 +1,11 @@
 // Why no driver has the GPU.
 import { isMissing, Missing, valueOr } from '../../core/reading.js';
-import { namesIn } from '../../host/text.js';
+import { namesIn, textOf } from '../../host/text.js';
 import { grep, pathsIn, quoted } from '../machine/files.js';
 import { type Card, labelOf, PCI } from '../machine/hardware.js';
 import type { Machine } from '../machine/machine.js';
 import { loggedLine } from '../machine/system.js';
-import { exists, textOf } from '../machine/view.js';
+import { exists } from '../machine/view.js';
 import { EDIT_GRUB, REBUILD_BOOT, type Rule, rocmIssue } from './rule.js';
 
 const unbound = ({ cards }: Machine): Card[] => cards.filter(({ driver }) => driver === null);

@@ -2,12 +2,12 @@
 import { isMissing, Missing } from '../../core/reading.js';
 import { formatBytes } from '../../core/units.js';
 import { KFD_NODES, readKfdEntries } from '../../device/kfd.js';
-import { namesIn, readInteger, readText } from '../../host/text.js';
+import { namesIn, readInteger, readText, textOf } from '../../host/text.js';
 import { grep, pathsIn } from '../machine/files.js';
 import { type Card, labelOf } from '../machine/hardware.js';
 import type { Machine } from '../machine/machine.js';
 import { loggedLine } from '../machine/system.js';
-import { exists, textOf } from '../machine/view.js';
+import { exists } from '../machine/view.js';
 import { compareVersions, majorMinor } from '../versions.js';
 import { EDIT_GRUB, REBUILD_BOOT, type Rule, rocmIssue } from './rule.js';
 

@@ -1,8 +1,9 @@
 // Overrides and device masks.
 import { hipDevices, MASK_VARIABLES } from '../../device/visible-devices.js';
+import { overriddenTarget } from '../../hardware/gfx-target.js';
 import { grep, pathsIn } from '../machine/files.js';
 import { agentsOf, type Card, labelOf } from '../machine/hardware.js';
-import { hasCodeFor, type Machine, overriddenTarget, runningTarget } from '../machine/machine.js';
+import { hasCodeFor, type Machine, runningTarget } from '../machine/machine.js';
 import { GPUS } from '../tables/gpus.js';
 import { compareVersions } from '../versions.js';
 import { type Fault, type Rule, rocmIssue } from './rule.js';
@@ -75,7 +76,8 @@ export const VARIABLE_RULES: Rule[] = [
     message: /HSA_OVERRIDE_GFX_VERSION\S{0,200} \S{0,200} ?is invalid/,
     check(machine) {
       const setting =
-        machine.cards.length > 0 && overrides(machine).find(({ value }) => value !== '' && !overriddenTarget(value));
+        machine.cards.length > 0 &&
+        overrides(machine).find(({ value }) => value !== '' && !overriddenTarget(value.trim()));
       return (
         setting &&
         overrideFault(setting, 'The runtime takes only three numbers, such as 10.3.0, and otherwise finds no GPU.')
@@ -90,7 +92,7 @@ export const VARIABLE_RULES: Rule[] = [
     source: rocmIssue(5238),
     check(machine) {
       for (const setting of overrides(machine)) {
-        const target = overriddenTarget(setting.value);
+        const target = overriddenTarget(setting.value.trim());
         for (const card of target ? machine.working : []) {
           const applies = setting.places[0] !== 'the environment' || runningTarget(machine.host, card) === target;
           const harm = applies && harmOf(machine, card, target ?? '');

@@ -1,10 +1,9 @@
 // What the ROCm runtime makes of the KFD topology. The constants are its own, from ROCR-Runtime's amd_gpu_agent.cpp.
-import { valueOr } from '../../core/reading.js';
 import type { Gpu } from '../../device/gpu.js';
 import { type KfdNode, readKfdEntries } from '../../device/kfd.js';
-import { GENERIC_TARGETS, gfxFromKfdVersion } from '../../hardware/gfx-target.js';
+import { GENERIC_TARGETS, overriddenTarget } from '../../hardware/gfx-target.js';
 import type { Host } from '../../host/host.js';
-import { readText } from '../../host/text.js';
+import { textOf } from '../../host/text.js';
 
 /** A label, and its value or the entries under it. */
 export type Entry = [label: string, value: string | number | undefined | Entry[]];
@@ -60,9 +59,8 @@ const queues = (count: number, min: number, max: number): Entry[] => [
 ];
 
 export function cpuAgent(host: Host, node: KfdNode, number: number): Entry[] {
-  const textOf = (path: string): string => valueOr(readText(host, path), '');
-  const name = /^model name\s*: (.*)/m.exec(textOf('/proc/cpuinfo'))?.[1] ?? 'CPU';
-  const cacheKb = Number.parseInt(textOf('/sys/devices/system/cpu/cpu0/cache/index0/size'), 10);
+  const name = /^model name\s*: (.*)/m.exec(textOf(host, '/proc/cpuinfo'))?.[1] ?? 'CPU';
+  const cacheKb = Number.parseInt(textOf(host, '/sys/devices/system/cpu/cpu0/cache/index0/size'), 10);
   return [
     ['Name:', name],
     ['Uuid:', 'CPU-XX'],
@@ -131,19 +129,12 @@ function isas(gfx: string, sramEcc: boolean, xnack: boolean): Entry[][] {
 
 export const wantsXnack = (host: Host): boolean => host.env.HSA_XNACK === '1';
 
-/** HSA_OVERRIDE_GFX_VERSION=10.3.0 has the runtime treat a GPU as another. */
-function overriddenTarget(host: Host): string | undefined {
-  const [, major, minor, stepping] =
-    /^(\d+)\.(\d+)\.(\d+)$/.exec(host.env.HSA_OVERRIDE_GFX_VERSION ?? '')?.map(Number) ?? [];
-  return major ? gfxFromKfdVersion(major * 10_000 + (minor ?? 0) * 100 + (stepping ?? 0)) : undefined;
-}
-
 export function gpuAgent(host: Host, node: KfdNode, number: number, gpu: Gpu): Entry[] {
   const { properties } = node;
   const get = (name: string): number => properties.get(name) ?? 0;
   const capability = (bit: number, mask = 1): number => (get('capability') >>> bit) & mask;
   const ratio = (whole: string, part: string): number | undefined => (get(part) ? get(whole) / get(part) : undefined);
-  const gfx = overriddenTarget(host) ?? gpu.gfx ?? undefined;
+  const gfx = overriddenTarget(host.env.HSA_OVERRIDE_GFX_VERSION) ?? gpu.gfx ?? undefined;
   const { sizes, lineBytes } = cachesOf(host, node.node);
   const waves = get('simd_per_cu') * get('max_waves_per_simd');
   const kinds = ['COARSE', !gfx?.startsWith('gfx120') && 'EXTENDED FINE', !!properties.id('hive_id') && 'FINE'].filter(

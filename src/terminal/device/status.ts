@@ -1,5 +1,6 @@
 import { printable } from '../../core/printable.js';
 import type { Column } from '../../core/report.js';
+import { sum } from '../../core/statistics.js';
 import { formatNumber, plural } from '../../core/units.js';
 import type { GpuSample } from '../../device/sampler.js';
 import { style, terminalWidth } from '../style.js';
@@ -53,7 +54,7 @@ export function headline(gpus: readonly StatusSample[]): string {
   const activities = known(gpus.map(({ metrics }) => metrics.gfx_activity_percent));
   const powers = known(gpus.map(({ metrics }) => metrics.power_w));
   const busy = activities.filter((percent) => percent >= BUSY_PERCENT).length;
-  const watts = powers.reduce((sum, each) => sum + each, 0);
+  const watts = sum(powers);
   const partitions = gpus.flatMap((gpu) => gpu.partitions).length;
   return [
     plural(gpus.length, 'GPU') + (gpus.some((gpu) => gpu.partitions.length > 1) ? ` in ${partitions} partitions` : ''),

@@ -1,13 +1,11 @@
-import { valueOr } from '../../core/reading.js';
 import { sum } from '../../core/statistics.js';
 import { LiveHost } from '../../host/live-host.js';
-import { namesIn, readText } from '../../host/text.js';
+import { namesIn, textOf } from '../../host/text.js';
 import type { Journal } from './journal.js';
 
 /** USER_HZ is 100 on every architecture that Node runs on. */
 const NS_A_TICK = 1e7;
 const host = new LiveHost();
-const textOf = (path: string): string => valueOr(readText(host, path), '');
 
 interface Stat {
   name: string;
@@ -22,7 +20,7 @@ interface Stat {
 
 /** The fields of a `stat` file, which proc(5) lists. */
 export function readStat(folder: string): Stat | undefined {
-  const [, name, rest] = /^\d+ \((.*)\) (.*)/s.exec(textOf(`${folder}/stat`)) ?? [];
+  const [, name, rest] = /^\d+ \((.*)\) (.*)/s.exec(textOf(host, `${folder}/stat`)) ?? [];
   if (name === undefined || !rest) return undefined;
   const fields = rest.split(' ');
   const field = (number: number) => Number(fields[number - 3]);
@@ -65,7 +63,7 @@ export class ProcessTree {
   private identify(pid: number, name: string): void {
     this.members.set(pid, name);
     this.everSeen.add(pid);
-    const variables = textOf(`/proc/${pid}/environ`).split('\0');
+    const variables = textOf(host, `/proc/${pid}/environ`).split('\0');
     const rank = this.options.rankOf((key) =>
       variables.find((entry) => entry.startsWith(`${key}=`))?.slice(key.length + 1),
     );
@@ -105,7 +103,7 @@ export class ProcessTree {
       journal.reading(pid, name, unit, time, (Math.max(0, change) / elapsed) * (unit === '%' ? 100 : 1e9));
     };
     const pids = [...live.keys()];
-    const memory = pids.map((pid) => numberAfter(textOf(`/proc/${pid}/status`), 'VmRSS') * 1024);
+    const memory = pids.map((pid) => numberAfter(textOf(host, `/proc/${pid}/status`), 'VmRSS') * 1024);
     for (const [index, [pid, { cpuNs }]] of [...live].entries()) {
       rate(pid, 'CPU', '%', cpuNs);
       journal.reading(pid, 'memory', 'bytes', time, memory[index] as number);
@@ -116,7 +114,7 @@ export class ProcessTree {
     rate(root, 'tree CPU', '%', sum([...live.values()].map((stat) => stat.cpuNs + stat.childrenCpuNs)));
     journal.reading(root, 'tree memory', 'bytes', time, sum(memory.filter(Number.isFinite)));
 
-    const io = pids.map((pid) => textOf(`/proc/${pid}/io`)).filter(Boolean);
+    const io = pids.map((pid) => textOf(host, `/proc/${pid}/io`)).filter(Boolean);
     if (io.length === 0 && readStat(`/proc/${pids[0]}`)?.ended === false)
       journal.warn('not recorded: I/O, as /proc/PID/io cannot be read');
     const IO = { rchar: 'reads', wchar: 'writes', read_bytes: 'disk reads', write_bytes: 'disk writes' };
@@ -124,7 +122,7 @@ export class ProcessTree {
       rate(root, `tree ${name}`, 'B/s', sum(io.map((text) => numberAfter(text, key))));
     }
     // Linux counts traffic for each network namespace, not for each process.
-    const devices = textOf(`/proc/${pids[0]}/net/dev`)
+    const devices = textOf(host, `/proc/${pids[0]}/net/dev`)
       .split('\n')
       .slice(2)
       .map((line) => line.split(':').at(-1)?.trim().split(/\s+/).map(Number));
